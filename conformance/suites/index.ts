@@ -1,0 +1,32 @@
+import type { Suite } from "../harness/suite.ts";
+import { blockLayout } from "./block-layout.ts";
+import { browser } from "./browser.ts";
+import { casesPrinted } from "./cases.ts";
+import { corpusBuild, corpusFixedPoint, corpusPrinted, corpusReflection } from "./corpus.ts";
+import { deqpGles2And3, deqpGles31 } from "./deqp.ts";
+import { mutations } from "./mutations.ts";
+import { piglitCompile } from "./piglit-compile.ts";
+import { piglitExecuteLinks, piglitLink } from "./piglit-link.ts";
+import { piglitMesa } from "./piglit-mesa.ts";
+import { piglitReflection } from "./piglit-reflection.ts";
+import { vulkan } from "./vulkan.ts";
+
+/** In the order of the table. */
+export const suites: readonly Suite[] = [
+  corpusBuild,
+  corpusReflection,
+  corpusPrinted,
+  corpusFixedPoint,
+  casesPrinted,
+  browser,
+  mutations,
+  deqpGles2And3,
+  deqpGles31,
+  piglitCompile,
+  piglitLink,
+  piglitExecuteLinks,
+  piglitReflection,
+  piglitMesa,
+  vulkan,
+  blockLayout,
+];
