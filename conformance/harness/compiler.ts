@@ -8,7 +8,7 @@ import { fail, type Outcome, pass } from "./suite.ts";
 export type CompileOptions = Omit<Parameters<typeof compile>[1], "stage">;
 export type LinkOptions = NonNullable<Parameters<typeof link>[1]>;
 export type Program = ReturnType<typeof link>;
-export type Reflection = NonNullable<Program["reflection"]>;
+export type Reflection = Program["reflection"];
 type Diagnostic = Program["diagnostics"][number];
 
 export interface Failure {

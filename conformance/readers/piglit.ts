@@ -1,5 +1,6 @@
 /** piglit's index, and the configuration comment of its compile tests. */
 import { join } from "node:path";
+import type { NamedStrings } from "./named-strings.ts";
 import { type ShaderSource, type Stage, type Version, versionDirective } from "./stages.ts";
 import { readIndex } from "./tsv.ts";
 
@@ -63,6 +64,7 @@ export interface CompileConfig {
   readonly compatibility: boolean;
   readonly extensions: ExtensionNeeds;
   readonly checkLink: boolean;
+  readonly namedStrings: NamedStrings;
 }
 
 const esVersions: readonly number[] = [100, 300, 310, 320];
@@ -83,6 +85,10 @@ export function parseCompileConfig(source: string): CompileConfig {
     compatibility: version.includes("compatibility"),
     extensions: parseExtensionNeeds(values.get("require_extensions")?.match(/\S+/g) ?? []),
     checkLink: values.get("check_link") === "true",
+    namedStrings: {
+      sources: new Map(values.has("dummy_shader_include") ? [["/dummy/path_to/shader_include", ""]] : []),
+      searchPaths: values.get("shader_include_path")?.match(/\S+/g) ?? [],
+    },
   };
 }
 

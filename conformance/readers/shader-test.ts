@@ -1,4 +1,6 @@
 /** piglit's .shader_test files, as far as their sections and the [require] block. */
+import { posix } from "node:path";
+import type { NamedStrings } from "./named-strings.ts";
 import { type ExtensionNeeds, parseExtensionNeeds, parseVersionNumber } from "./piglit.ts";
 import { type ShaderSource, type Stage, type Version, versionDirective } from "./stages.ts";
 
@@ -23,6 +25,7 @@ export interface ShaderTest {
   readonly requirements: Requirements;
   /** Each with its #version. */
   readonly shaders: readonly ShaderSource[];
+  readonly namedStrings: NamedStrings;
   /** The lines of [test], without comments. */
   readonly commands: readonly string[];
 }
@@ -50,7 +53,13 @@ export function parseShaderTest(text: string): ShaderTest {
     const source = body.includes("#version ") ? body : versionDirective(requirements.version) + body;
     shaders.push({ stage, source });
   }
-  return { sections, requirements, shaders, commands: linesOf(sections, "test") };
+  return {
+    sections,
+    requirements,
+    shaders,
+    namedStrings: namedStringsOf(sections),
+    commands: linesOf(sections, "test"),
+  };
 }
 
 /** The text of the same test with other shaders in place of its own. */
@@ -62,7 +71,17 @@ export function withShaders(test: ShaderTest, shaders: readonly ShaderSource[]):
   return sections.map((section) => `[${section.name}]\n${section.text}\n`).join("");
 }
 
-export function linesOf(sections: readonly Section[], name: string): string[] {
+/** The first line of a [shader include] is its path. */
+function namedStringsOf(sections: readonly Section[]): NamedStrings {
+  const sources = new Map<string, string>();
+  for (const section of sections.filter(({ name }) => name === "shader include")) {
+    const [path = "", ...lines] = section.text.trimStart().split("\n");
+    sources.set(posix.normalize(path.trim()), lines.join("\n"));
+  }
+  return { sources, searchPaths: linesOf(sections, "shader include paths") };
+}
+
+function linesOf(sections: readonly Section[], name: string): string[] {
   return sections
     .filter((section) => section.name === name)
     .flatMap((section) => section.text.split("\n"))

@@ -9,6 +9,8 @@ export interface MemberLayout {
   readonly arrayStride: number;
   readonly matrixStride: number;
   readonly rowMajor: boolean;
+  /** The stride of the block's own member, where that is an array of structs or of arrays. */
+  readonly topLevelArrayStride?: number;
 }
 
 const headerWords = 5;
@@ -60,9 +62,11 @@ function flatten(module: Module, type: number, member: string, name: string, off
   if (!module.structs.has(array.element) && !module.arrays.has(array.element)) {
     return [{ name: `${name}[0]`, offset, size: array.length, arrayStride, matrixStride, rowMajor }];
   }
-  return Array.from({ length: Math.max(array.length, 1) }, (_, index) =>
+  const leaves = Array.from({ length: Math.max(array.length, 1) }, (_, index) =>
     flatten(module, array.element, member, `${name}[${index}]`, offset + index * arrayStride),
   ).flat();
+  const isTopLevel = /^\w+$/.test(name);
+  return isTopLevel ? leaves.map((leaf) => ({ ...leaf, topLevelArrayStride: arrayStride })) : leaves;
 }
 
 function readModule(words: readonly number[]): Module {

@@ -44,11 +44,11 @@ async function checkLayout(block: RandomBlock, neighbours: readonly RandomBlock[
   const members = readBlockLayout(reference.spirv, block.name);
   const names = new Set(members.map((member) => block.memberPrefix + member.name));
   const ourNames = new Set(ours.map((variable) => variable.name));
-  const differences = members.flatMap(({ name: memberName, ...layout }) => {
+  const differences = members.flatMap(({ name: memberName, topLevelArrayStride, ...layout }) => {
     const name = block.memberPrefix + memberName;
-    // GL lists only the first element of a storage block's top-level array.
-    const isOptional = block.storage === "buffer" && /^\w+\[[1-9]/.test(memberName);
-    return isOptional && !ourNames.has(name) ? [] : fieldDifferences(ours, name, layout);
+    if (block.storage === "uniform" || topLevelArrayStride === undefined) return fieldDifferences(ours, name, layout);
+    // GL lists only the first element of a storage block's top-level array, and gives its stride.
+    return /^\w+\[0\]/.test(memberName) ? fieldDifferences(ours, name, { ...layout, topLevelArrayStride }) : [];
   });
   const surplus = [...ourNames].filter((name) => !names.has(name)).map((name) => `${name} is not in the SPIR-V`);
   return failOnAny([...differences, ...surplus]);

@@ -1,6 +1,12 @@
 import { build, compileAll, judge } from "../harness/compiler.ts";
 import { type Outcome, type Suite, showShaders } from "../harness/suite.ts";
-import { linkPartners, type PiglitEntry, parseCompileConfig, readPiglitIndex } from "../readers/piglit.ts";
+import {
+  type CompileConfig,
+  linkPartners,
+  type PiglitEntry,
+  parseCompileConfig,
+  readPiglitIndex,
+} from "../readers/piglit.ts";
 import { type ShaderSource, stageOfFile } from "../readers/stages.ts";
 import { compileOptionsOf, missIfUnoffered, readPiglitFile } from "./piglit-device.ts";
 
@@ -50,16 +56,18 @@ function groupsOf({ version, extensions }: PiglitEntry): string[] {
   return groups;
 }
 
-function programOf(entry: PiglitEntry): { shaders: ShaderSource[]; checkLink: boolean } {
+function programOf(entry: PiglitEntry): { shaders: ShaderSource[]; config: CompileConfig } {
   const source = readPiglitFile(entry);
   const stage = stageOfFile(entry.path);
-  const { checkLink, version } = parseCompileConfig(source);
-  return { shaders: [{ stage, source }, ...(checkLink ? linkPartners(stage, source, version) : [])], checkLink };
+  const config = parseCompileConfig(source);
+  const partners = config.checkLink ? linkPartners(stage, source, config.version) : [];
+  return { shaders: [{ stage, source }, ...partners], config };
 }
 
 function checkVerdict(entry: PiglitEntry): Outcome {
-  const { shaders, checkLink } = programOf(entry);
-  const options = compileOptionsOf(entry);
+  const { shaders, config } = programOf(entry);
+  const { checkLink, namedStrings } = config;
+  const options = compileOptionsOf(entry, namedStrings);
   const result = checkLink ? build(shaders, options, { complete: true }) : compileAll(shaders, options);
   const error = checkLink ? "compile or link error" : "compile error";
   return judge(result, entry.expectsSuccess ? "success" : error, entry.mesa === "agree" ? "" : `Mesa: ${entry.mesa}`);

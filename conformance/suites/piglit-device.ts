@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { isKnownExtension } from "../../src/lang/extensions.ts";
 import { type Built, build, type CompileOptions } from "../harness/compiler.ts";
 import { fail, type Outcome } from "../harness/suite.ts";
+import { findNamedString, type NamedStrings } from "../readers/named-strings.ts";
 import type { PiglitEntry } from "../readers/piglit.ts";
 import { parseShaderTest, type ShaderTest } from "../readers/shader-test.ts";
 import { suffixOfStage } from "../readers/stages.ts";
@@ -34,7 +35,7 @@ export function missIfUnoffered(entry: PiglitEntry): Outcome | undefined {
   return name === undefined ? undefined : fail(`needs ${name}, which we do not offer`);
 }
 
-export function compileOptionsOf(entry: PiglitEntry): CompileOptions {
+export function compileOptionsOf(entry: PiglitEntry, namedStrings: NamedStrings): CompileOptions {
   // From GLSL 1.40 on, piglit runs in a core context unless the test asks otherwise.
   const asksForCompatibility = entry.flags.includes("compat") || entry.extensions.present.includes(compatibility);
   const isCore = !entry.version.es && entry.version.number >= 140 && !asksForCompatibility;
@@ -42,6 +43,7 @@ export function compileOptionsOf(entry: PiglitEntry): CompileOptions {
   return {
     env: entry.version.es ? "gles" : "gl",
     extensions: Object.fromEntries(switchedOff.map((name) => [name, false])),
+    include: (path, from) => findNamedString(namedStrings, path, from),
   };
 }
 
@@ -55,7 +57,7 @@ export function readShaderTest(entry: PiglitEntry): ShaderTest {
 
 /** One result, or one for each stage where the test links them apart. */
 export function buildShaderTest(entry: PiglitEntry, test: ShaderTest): Built[] {
-  const options = compileOptionsOf(entry);
+  const options = compileOptionsOf(entry, test.namedStrings);
   const { linking } = test.requirements;
   if (linking === "whole") return [build(test.shaders, options, { complete: true })];
   if (linking === "separable") return [build(test.shaders, options, { separable: true })];

@@ -23,7 +23,7 @@ export interface DeclaredValue {
 export interface ExtensionRequirement {
   /** Any one of these will do. */
   readonly alternatives: readonly string[];
-  /** The stages that are given an #extension directive. */
+  /** The stages that are given an #extension directive: all, unless the case names some. */
   readonly stages: readonly Stage[];
 }
 
@@ -143,7 +143,8 @@ function parseRequirement(reader: TokenReader, requirements: DeqpRequirements): 
   if (reader.accept("extension")) {
     reader.expect("{");
     const alternatives = reader.list("|", "}", () => reader.take("string"));
-    requirements.extensions.push({ alternatives, stages: reader.accept("in") ? parseStages(reader) : [] });
+    const stages = reader.accept("in") ? parseStages(reader) : [...stageKeywords.values()];
+    requirements.extensions.push({ alternatives, stages });
   } else if (reader.accept("limit")) {
     const name = reader.take("string");
     reader.expect(">");
