@@ -7,8 +7,9 @@ import type { Reflection } from "./reflection.ts";
 export interface LinkedStage {
   /** All the units of the stage as one shader. Only runtime arrays are still unsized. */
   readonly module: Module;
-  /** Some unit is a library, so there may be no `main`, and every function counts as reachable. */
+  /** Some unit is a library, so every function stays, and there may be no `main`. */
   readonly library: boolean;
+  /** With no `main`, every function. */
   readonly reachable: ReadonlySet<UserFunction>;
   /** The global variables that reachable code names. */
   readonly active: ReadonlySet<Variable>;

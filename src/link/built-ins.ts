@@ -1,0 +1,155 @@
+import { Flag, INTERPOLATION_FLAGS } from "../lang/qualifiers.ts";
+import { Feature } from "../lang/requirements.ts";
+import { elementCount } from "../lang/types.ts";
+import type { Expression, Module, Variable } from "../tree/nodes.ts";
+import { visitStatements } from "../tree/visit.ts";
+import { checkAgreement } from "./agreement.ts";
+import { blockOf, findGlobal, hasFlag, interfaceName, userVariables } from "./declarations.ts";
+import { type Linker, placeOf } from "./linker.ts";
+import type { LinkedStage } from "./program.ts";
+
+/** The rules about built-in variables that only a whole stage, or two of them, can break. */
+
+const PER_VERTEX_MEMBER = /^gl_(Position|PointSize|C\w+Distance)$/;
+
+/** No stage may write both of a pair. */
+const EXCLUSIVE_OUTPUTS = [
+  ["gl_ClipVertex", "gl_ClipDistance"],
+  ["gl_ClipVertex", "gl_CullDistance"],
+  ["gl_FragColor", "gl_FragData"],
+];
+
+/** In GLSL ES 1.00, an input can only be invariant if the output that it comes from is. */
+const INVARIANT_SOURCES = [
+  ["gl_FragCoord", "gl_Position"],
+  ["gl_PointCoord", "gl_PointSize"],
+];
+
+function written(module: Module, name: string): Variable | undefined {
+  const variable = findGlobal(module, name);
+  return hasFlag(variable, Flag.Written) ? variable : undefined;
+}
+
+function checkStreams(linker: Linker, module: Module): void {
+  const enterExpression = (node: Expression, cursor: { function: { sources: Module["sources"] } | null }): void => {
+    if (node.kind !== "builtin" || !node.ref.name.includes("Stream")) return;
+    const stream = Number(node.operands[0].constant?.[0]);
+    const where = { ...node, sources: (cursor.function ?? module).sources };
+    const count = linker.limits.maxVertexStreams;
+    if (stream < 0 || stream >= count) {
+      linker.error("invalid-stream", where, `there is no stream ${stream}; they count from 0 to ${count - 1}`);
+    } else if (stream > 0 && module.outputLayout.primitive !== "points") {
+      linker.error("invalid-stream", where, "only a shader that emits `points` can use a stream other than 0");
+    }
+  };
+  visitStatements(module.statements, { enterExpression });
+}
+
+export function checkBuiltInUse(linker: Linker, module: Module): void {
+  const reportBoth = (a: Variable | undefined, b: Variable | undefined): void => {
+    if (a === undefined || b === undefined) return;
+    const message = `the ${module.stage} shader writes both \`${a.name}\` and \`${b.name}\`, but may write only one`;
+    linker.error("output-conflict", placeOf(module), message);
+  };
+  for (const [a, b] of EXCLUSIVE_OUTPUTS) reportBoth(written(module, a), written(module, b));
+  if (module.stage === "fragment") {
+    const declared = userVariables(module, "out").find((output) => hasFlag(output, Flag.Written));
+    reportBoth(written(module, "gl_FragColor") ?? written(module, "gl_FragData"), declared);
+  }
+  const [clip, cull] = ["gl_ClipDistance", "gl_CullDistance"].map((name) => findGlobal(module, name));
+  if (hasFlag(clip, Flag.Used) && hasFlag(cull, Flag.Used) && clip && cull) {
+    const count = elementCount(clip.type) + elementCount(cull.type);
+    linker.fits("maxCombinedClipAndCullDistances", count, placeOf(module), "the shader", "clip and cull distances");
+  }
+  if (module.stage === "geometry") checkStreams(linker, module);
+}
+
+/** Before GLSL 1.40, the stage that feeds the rasterizer had to place its vertices. */
+export function checkPositionWritten(linker: Linker, { module, library }: LinkedStage): void {
+  if (module.stage !== "vertex" || library || linker.dialect.offers("140 es") || written(module, "gl_Position")) return;
+  const message = `a ${module.dialect.name} vertex shader must write \`gl_Position\``;
+  linker.error("position-not-written", placeOf(module), message);
+}
+
+function redeclaredPerVertex(module: Module, storage: "in" | "out"): Variable | undefined {
+  return module.globals.find(
+    (each) =>
+      each.storage === storage &&
+      interfaceName(each) === "gl_PerVertex" &&
+      (each.name === "" || hasFlag(each, Flag.Redeclared)),
+  );
+}
+
+function usesPerVertex(module: Module, storage: "in" | "out"): boolean {
+  const isMember = (variable: Variable): boolean =>
+    blockOf(variable)?.name === "gl_PerVertex" || (storage === "out" && PER_VERTEX_MEMBER.test(variable.name));
+  return module.globals.some((each) => each.storage === storage && hasFlag(each, Flag.Used) && isMember(each));
+}
+
+function checkRedeclaredToo(linker: Linker, block: Variable | undefined, other: Module, storage: "in" | "out"): void {
+  if (block === undefined || redeclaredPerVertex(other, storage) || !usesPerVertex(other, storage)) return;
+  const message = `this shader uses the members of \`gl_PerVertex\`, so it must redeclare the block as another does`;
+  linker.conflict("per-vertex-mismatch", placeOf(other), block, message);
+}
+
+export function checkPerVertexInUnits(linker: Linker, units: readonly Module[]): void {
+  const block = units.map((unit) => redeclaredPerVertex(unit, "out")).find((each) => each?.name === "");
+  for (const unit of units) checkRedeclaredToo(linker, block, unit, "out");
+}
+
+function checkPerVertexBetween(linker: Linker, producer: Module, consumer: Module): void {
+  const output = redeclaredPerVertex(producer, "out");
+  const input = redeclaredPerVertex(consumer, "in");
+  checkRedeclaredToo(linker, output, consumer, "in");
+  checkRedeclaredToo(linker, input, producer, "out");
+  if (output !== undefined && input !== undefined) {
+    const [ours, theirs] = [input, output].map((each) =>
+      blockOf(each)
+        ?.fields.map(({ name }) => name)
+        .sort()
+        .join(", "),
+    );
+    const message = `\`gl_PerVertex\` has \`${ours}\` here, but \`${theirs}\` in the ${producer.stage} shader`;
+    if (ours !== theirs) linker.conflict("per-vertex-mismatch", input, output, message);
+  } else if (
+    linker.settings.separable &&
+    !linker.dialect.offers("es vulkan") &&
+    usesPerVertex(consumer, "in") &&
+    !input
+  ) {
+    const message = "in a separable program, a shader that uses the members of `gl_PerVertex` must redeclare it";
+    linker.error("per-vertex-mismatch", placeOf(consumer), message);
+  }
+}
+
+function checkFragmentSources(linker: Linker, producer: Module, fragment: Module): void {
+  if (fragment.dialect.offers(Feature.es100)) {
+    for (const [inputName, outputName] of INVARIANT_SOURCES) {
+      const input = findGlobal(fragment, inputName);
+      if (!input || !hasFlag(input, Flag.invariant) || producer.allOutputsInvariant) continue;
+      if (hasFlag(findGlobal(producer, outputName), Flag.invariant)) continue;
+      const message = `\`${inputName}\` is invariant, so \`${outputName}\` must be too`;
+      linker.error(
+        "varying-mismatch",
+        placeOf(fragment),
+        message,
+        `add \`invariant ${outputName};\` to the vertex shader`,
+      );
+    }
+  }
+  if (fragment.dialect.es) return;
+  for (const colour of ["Color", "SecondaryColor"]) {
+    const input = findGlobal(fragment, `gl_${colour}`);
+    for (const side of ["Front", "Back"]) {
+      const output = written(producer, `gl_${side}${colour}`);
+      if (!input || !output || !hasFlag(input, Flag.Used)) continue;
+      const rules = { flags: INTERPOLATION_FLAGS, layout: [] };
+      checkAgreement(linker, "varying-mismatch", input, output, `\`${output.name}\`, which feeds it`, rules);
+    }
+  }
+}
+
+export function checkBuiltInsBetween(linker: Linker, producer: Module, consumer: Module): void {
+  if (consumer.stage === "fragment") checkFragmentSources(linker, producer, consumer);
+  else checkPerVertexBetween(linker, producer, consumer);
+}

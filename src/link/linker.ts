@@ -1,0 +1,95 @@
+import { createDiagnostic, type Diagnostic, Halt, type NoteInput, noteAt } from "../base/diagnostics.ts";
+import { MAX_DIAGNOSTICS } from "../base/limits.ts";
+import { type Located, NOWHERE } from "../base/sources.ts";
+import type { Limits } from "../lang/device.ts";
+import type { Dialect } from "../lang/dialect.ts";
+import type { Module, UserFunction, Variable } from "../tree/nodes.ts";
+import { findMain } from "../tree/queries.ts";
+import { emptyReflection } from "./reflection.ts";
+
+export type NumericLimit = { [Key in keyof Limits]: Limits[Key] extends number ? Key : never }[keyof Limits];
+
+export interface Unit {
+  readonly module: Module;
+  readonly library: boolean;
+}
+
+export interface LinkSettings {
+  readonly complete: boolean;
+  readonly separable: boolean;
+  readonly transformFeedbackVaryings: readonly string[];
+  readonly transformFeedbackMode: "interleaved" | "separate";
+  readonly attributeLocations: ReadonlyMap<string, number>;
+  readonly limits: Partial<Limits>;
+}
+
+/** Where to report what concerns a whole shader. */
+export function placeOf(module: Module): Located {
+  return findMain(module) ?? { sources: module.sources, start: NOWHERE, end: NOWHERE };
+}
+
+/** The dialect of the highest version. */
+export function newestDialect(units: readonly Unit[]): Dialect {
+  const dialects = units.map((unit) => unit.module.dialect);
+  return dialects.reduce((newest, each) => (each.version.number > newest.version.number ? each : newest));
+}
+
+/** The state of one link: what was asked for, what went wrong, and what has been assigned so far. */
+export class Linker {
+  readonly settings: LinkSettings;
+  /** Its rules govern the whole program. */
+  readonly dialect: Dialect;
+  readonly statedLimits: Partial<Limits>;
+  readonly limits: Limits;
+  readonly diagnostics: Diagnostic[] = [];
+  readonly reflection = emptyReflection();
+  readonly locations = new Map<Variable, number>();
+  readonly bindings = new Map<Variable, number>();
+  readonly subroutineIndices = new Map<UserFunction, number>();
+  /** How many parts variables have been flattened into. */
+  leafCount = 0;
+  private errorCount = 0;
+
+  constructor(units: readonly Unit[], settings: LinkSettings) {
+    this.settings = settings;
+    this.dialect = newestDialect(units);
+    const stated = [...units.map((unit) => unit.module.dialect.device.statedLimits), settings.limits];
+    this.statedLimits = Object.assign({}, ...stated);
+    const { limits } = this.dialect.device;
+    this.limits = Object.keys(this.statedLimits).length === 0 ? limits : { ...limits, ...this.statedLimits };
+  }
+
+  error(code: string, where: Located, message: string, ...notes: NoteInput[]): void {
+    this.report(createDiagnostic("error", code, where, message, notes));
+  }
+
+  report(error: Diagnostic): void {
+    this.diagnostics.push(error);
+    if (++this.errorCount === MAX_DIAGNOSTICS) throw new Halt();
+  }
+
+  /** An error about two declarations, which points at both. */
+  conflict(code: string, where: Located, other: Located, message: string, hint?: string): void {
+    const note = other === where ? undefined : noteAt(other.sources, other, "the other declaration is here");
+    this.error(code, where, message, note, hint);
+  }
+
+  warn(code: string, where: Located, message: string, ...notes: NoteInput[]): void {
+    if (this.diagnostics.length >= MAX_DIAGNOSTICS) return;
+    this.diagnostics.push(createDiagnostic("warning", code, where, message, notes));
+  }
+
+  /** Whether `needed` is within a limit; if not, reports it. The limit counts `scale` for each `unit`. */
+  fits(limit: NumericLimit, needed: number, where: Located, subject: string, unit: string, scale = 1): boolean {
+    const allowed = this.limits[limit];
+    if (needed * scale <= allowed) return true;
+    const hint = limit in this.statedLimits ? undefined : `if the device allows more, set \`limits.${limit}\``;
+    this.error("resource-limit", where, `${subject} needs ${needed} ${unit}, but \`${limit}\` is ${allowed}`, hint);
+    return false;
+  }
+
+  /** Ends the link if something is wrong, since what follows would only echo it. */
+  stopOnErrors(): void {
+    if (this.errorCount > 0) throw new Halt();
+  }
+}

@@ -1,0 +1,88 @@
+import type { Variable } from "../tree/nodes.ts";
+import { isBuiltIn, passingFirst, userVariables } from "./declarations.ts";
+import { describeLeaf } from "./leaves.ts";
+import type { Linker, NumericLimit } from "./linker.ts";
+import { assignLocation, checkOverlaps, claimChosen, type Port, portName, portOf } from "./locations.ts";
+import type { LinkedStage } from "./program.ts";
+import type { ReflectedAttribute } from "./reflection.ts";
+import { Slots } from "./slots.ts";
+
+/** The two ends of the pipeline, which the host binds: vertex attributes and fragment outputs. */
+
+function describe(linker: Linker, stage: LinkedStage, port: Port, shift: number | null): ReflectedAttribute[] {
+  const stages = stage.active.has(port.variable) ? [stage.module.stage] : [];
+  return port.leaves.map(({ leaf, location, component }) => ({
+    ...describeLeaf(linker, leaf, stages),
+    location: shift === null ? -1 : location + shift,
+    component,
+  }));
+}
+
+function describeBuiltIns(linker: Linker, stage: LinkedStage, storage: Variable["storage"]): ReflectedAttribute[] {
+  return [...stage.active]
+    .filter((variable) => variable.storage === storage && isBuiltIn(variable))
+    .flatMap((variable) => describe(linker, stage, portOf(linker, variable, stage.module.stage), null));
+}
+
+/** Active ones get their locations first, and only they must fit. `exclusive` ones may not overlap. */
+function place(
+  linker: Linker,
+  stage: LinkedStage,
+  ports: readonly Port[],
+  exclusive: readonly Port[],
+  limit: NumericLimit,
+): ReflectedAttribute[] {
+  const fits = (port: Port, shift: number): boolean =>
+    linker.fits(limit, port.end + shift, port.variable, `reaching the end of ${portName(port)}`, "locations");
+  const isActive = (port: Port): boolean => stage.active.has(port.variable);
+  const chosen = ports.filter((port) => port.chosen !== undefined);
+  if (!chosen.every((port) => fits(port, 0))) return [];
+  checkOverlaps(
+    linker,
+    exclusive.filter((port) => port.chosen !== undefined),
+  );
+
+  const slots = new Slots();
+  claimChosen(
+    slots,
+    chosen.filter((port) => isActive(port) || port.variable.layout.location !== undefined),
+  );
+  const described = new Map<Port, ReflectedAttribute[]>();
+  for (const port of passingFirst(ports, isActive)) {
+    const shift = assignLocation(linker, slots, port);
+    if (isActive(port) && !fits(port, shift)) break;
+    described.set(port, describe(linker, stage, port, shift));
+  }
+  return ports.flatMap((port) => described.get(port) ?? []);
+}
+
+export function linkAttributes(linker: Linker, stage: LinkedStage): void {
+  const { module } = stage;
+  const { attributeLocations } = linker.settings;
+  const ports = userVariables(module, "in").map((each) =>
+    portOf(linker, each, "vertex", attributeLocations.get(each.name)),
+  );
+  // Desktop GL and OpenGL ES 2 let attributes alias, on the promise that no run of the shader reads two of them.
+  let exclusive: Port[] = [];
+  if (module.dialect.offers("300es vulkan")) exclusive = ports;
+  else if (module.dialect.webgl) exclusive = ports.filter((port) => stage.active.has(port.variable));
+  const declared = place(linker, stage, ports, exclusive, "maxVertexAttribs");
+  linker.reflection.attributes = [...declared, ...describeBuiltIns(linker, stage, "in")];
+}
+
+export function linkFragmentOutputs(linker: Linker, stage: LinkedStage): void {
+  const { module } = stage;
+  const ports = userVariables(module, "out").map((variable) => portOf(linker, variable, "fragment"));
+  if (ports.length > 1 && module.dialect.offers("es&!EXT_blend_func_extended")) {
+    for (const port of ports.filter(({ chosen }) => chosen === undefined)) {
+      const message = `${portName(port)} needs a location, because the shader has several outputs`;
+      linker.error("missing-location", port.variable, message, "write `layout(location = 0)` before it");
+    }
+  }
+  const outputs = (["maxDrawBuffers", "maxDualSourceDrawBuffers"] as const).flatMap((limit, index) => {
+    const ofIndex = ports.filter((port) => (port.variable.layout.index ?? 0) === index);
+    return place(linker, stage, ofIndex, ofIndex, limit).map((output) => ({ ...output, index }));
+  });
+  const builtIns = describeBuiltIns(linker, stage, "out").map((output) => ({ ...output, index: 0 }));
+  linker.reflection.outputs = [...outputs, ...builtIns];
+}

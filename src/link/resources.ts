@@ -1,0 +1,157 @@
+import { noteAt } from "../base/diagnostics.ts";
+import { effectivePacking } from "../lang/memory-layout.ts";
+import { Flag } from "../lang/qualifiers.ts";
+import type { Stage } from "../lang/stages.ts";
+import { elementCount, Trait } from "../lang/types.ts";
+import type { Variable } from "../tree/nodes.ts";
+import { type Agreement, checkAgreement } from "./agreement.ts";
+import {
+  blockOf,
+  groupBy,
+  hasFlag,
+  interfaceName,
+  isResource,
+  linkKey,
+  passingFirst,
+  userVariables,
+} from "./declarations.ts";
+import type { Linker, NumericLimit } from "./linker.ts";
+import type { LinkedStage, SharedResource } from "./program.ts";
+import { Slots } from "./slots.ts";
+
+/** Uniforms and buffers belong to the whole program: matches them across stages, and gives them bindings. */
+
+export interface LinkedResource extends SharedResource {
+  /** What its declarations say, taken together. It is in no module. */
+  readonly variable: Variable;
+  /** Those in which it is active. */
+  readonly stages: readonly Stage[];
+}
+
+type Declaration = SharedResource["declarations"][number];
+
+/** Vulkan knows a resource by its binding, and lets each stage have push constants of its own. */
+function resourceKey({ variable, stage }: Declaration): string {
+  if (!stage.module.dialect.vulkan) return linkKey(variable);
+  const { set = 0, binding, push_constant: isPushed } = variable.layout;
+  return `${linkKey(variable)} ${isPushed ? blockOf(variable)?.fields.map(({ name }) => name) : [set, binding]}`;
+}
+
+function agreementOf({ dialect }: Linker, a: Variable, b: Variable): Agreement {
+  let precision = dialect.offers("es&!vulkan");
+  if (blockOf(a) !== null) precision = dialect.webgl;
+  else if (!dialect.offers("300es")) precision &&= hasFlag(a, Flag.Used) && hasFlag(b, Flag.Used);
+  return {
+    flags: 0,
+    layout: ["packing", "matrixOrder", "align"],
+    optionalLayout: ["location", "binding", "offset", "format"],
+    precision,
+    everyMatrixOrder: dialect.es,
+  };
+}
+
+function combine(linker: Linker, declarations: readonly Declaration[]): LinkedResource {
+  const [first, ...others] = declarations;
+  const withPacking = (each: Variable): Variable =>
+    blockOf(each) ? { ...each, layout: { ...each.layout, packing: effectivePacking(each, linker.dialect) } } : each;
+  let variable = withPacking(first.variable);
+  for (const [index, other] of others.entries()) {
+    const ours = withPacking(other.variable);
+    declarations.slice(0, index + 1).every(({ variable: theirs, stage }) => {
+      const rules = agreementOf(linker, ours, theirs);
+      return checkAgreement(
+        linker,
+        "uniform-mismatch",
+        ours,
+        withPacking(theirs),
+        `the ${stage.module.stage} shader`,
+        rules,
+      );
+    });
+    const precision = hasFlag(variable, Flag.Used) ? variable.precision : ours.precision;
+    variable = { ...variable, precision, layout: { ...ours.layout, ...variable.layout } };
+  }
+  const users = declarations.filter((each) => each.stage.active.has(each.variable));
+  return {
+    name: interfaceName(variable),
+    declarations,
+    variable,
+    stages: users.map(({ stage }) => stage.module.stage),
+  };
+}
+
+/** The members of a block with no instance name are as global as plain uniforms are. */
+function checkNames(linker: Linker, resources: readonly LinkedResource[], first: LinkedStage): void {
+  const owners = new Map<string, Variable>();
+  const { webgl, vulkan } = linker.dialect;
+  if (webgl && first.module.stage === "vertex") {
+    for (const attribute of userVariables(first.module, "in")) owners.set(`uniform ${attribute.name}`, attribute);
+  }
+  for (const { variable } of vulkan ? [] : resources) {
+    const block = blockOf(variable);
+    if (block !== null && variable.name !== "") continue;
+    for (const { name } of block?.fields ?? [variable]) {
+      const key = `${variable.storage} ${name}`;
+      const owner = owners.get(key);
+      owners.set(key, variable);
+      if (owner === undefined) continue;
+      const what = owner.storage === "in" ? "an attribute and a uniform, which WebGL forbids" : "two different things";
+      linker.conflict("name-conflict", variable, owner, `\`${name}\` names ${what}`);
+    }
+  }
+}
+
+export function matchResources(linker: Linker, stages: readonly LinkedStage[]): LinkedResource[] {
+  const declarations = stages.flatMap((stage) =>
+    stage.module.globals.filter(isResource).map((variable) => ({ stage, variable })),
+  );
+  const resources = [...groupBy(declarations, resourceKey).values()].map((group) => combine(linker, group));
+  checkNames(linker, resources, stages[0]);
+  return resources;
+}
+
+/** GL has a row of bindings for each kind of resource, named here by the limit on its length. */
+function bindingLimit(variable: Variable): NumericLimit | undefined {
+  const { traits } = variable.type;
+  if (variable.layout.push_constant) return undefined;
+  if (variable.storage === "buffer") return "maxShaderStorageBufferBindings";
+  if (blockOf(variable) !== null) return "maxUniformBufferBindings";
+  if (traits & Trait.Atomic) return "maxAtomicCounterBindings";
+  if ((traits & Trait.Opaque) === 0) return undefined;
+  return traits & Trait.Image && !(traits & Trait.Sampler) ? "maxImageUnits" : "maxCombinedTextureImageUnits";
+}
+
+export function setOnEach(numbers: Map<Variable, number>, resource: LinkedResource, value: number): void {
+  for (const { variable } of resource.declarations) numbers.set(variable, value);
+}
+
+/** `handleCount` says how many samplers and images a uniform holds. */
+export function assignBindings(
+  linker: Linker,
+  resources: readonly LinkedResource[],
+  handleCount: (resource: LinkedResource) => number,
+): void {
+  const { vulkan } = linker.dialect;
+  const rows = new Map<string | number, Slots>();
+  const bound = resources.filter(({ variable }) => bindingLimit(variable) !== undefined);
+  const activeFirst = passingFirst(bound, ({ stages }) => stages.length > 0);
+  for (const resource of passingFirst(activeFirst, ({ variable }) => variable.layout.binding !== undefined)) {
+    const { variable, name } = resource;
+    const limit = bindingLimit(variable) as NumericLimit;
+    const row = vulkan ? (variable.layout.set ?? 0) : limit;
+    const slots = rows.get(row) ?? new Slots();
+    rows.set(row, slots);
+    // Counters share their buffer's binding, and in Vulkan so do the elements of an array.
+    const isCounter = limit === "maxAtomicCounterBindings";
+    let count = blockOf(variable) ? elementCount(variable.type) : handleCount(resource);
+    if (vulkan || isCounter) count = 1;
+    const { binding = isCounter ? 0 : undefined } = variable.layout;
+    setOnEach(linker.bindings, resource, binding ?? slots.allocate(count));
+    if (binding === undefined) continue;
+    if (!vulkan) linker.fits(limit, binding + count, variable, `reaching the end of \`${name}\``, "bindings");
+    const rival = slots.claim(binding, count, { ...variable, name });
+    if (rival === undefined || isCounter || resource.stages.length === 0 || rival.name === name) continue;
+    const note = noteAt(rival.sources, rival, "the other declaration is here");
+    linker.warn("binding-overlap", variable, `\`${name}\` and \`${rival.name}\` share a binding`, note);
+  }
+}

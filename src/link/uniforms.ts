@@ -1,0 +1,217 @@
+import { arrayStride, isRowMajor, matrixStride, roundUp, unpaddedSize } from "../lang/memory-layout.ts";
+import { Flag, type Packing } from "../lang/qualifiers.ts";
+import { STAGES } from "../lang/stages.ts";
+import { elementCount, innermost, type StructType, Trait, type Type } from "../lang/types.ts";
+import { blockOf, groupBy, hasFlag, isBuiltIn, passingFirst } from "./declarations.ts";
+import { countLeaves, describeLeaf, type Leaf, leavesOf } from "./leaves.ts";
+import { checkResourceLimits, type UniformUse } from "./limits.ts";
+import type { Linker } from "./linker.ts";
+import type { LinkedStage } from "./program.ts";
+import type { BufferMember, ReflectedUniform } from "./reflection.ts";
+import { assignBindings, type LinkedResource, setOnEach } from "./resources.ts";
+import { Slots } from "./slots.ts";
+
+/** Lays out and describes uniforms, atomic counters and blocks. */
+
+type LeavesOf = (resource: LinkedResource) => readonly Leaf[];
+
+const COUNTER_BYTES = 4;
+
+function firstOf(numbers: Linker["locations"], resource: LinkedResource): number {
+  return numbers.get(resource.declarations[0].variable) ?? -1;
+}
+
+function countElements(leaves: readonly Leaf[]): number {
+  return leaves.reduce((sum, leaf) => sum + elementCount(leaf.type), 0);
+}
+
+function isCounter({ variable }: LinkedResource): boolean {
+  return (variable.type.traits & Trait.Atomic) !== 0;
+}
+
+function assignLocations(linker: Linker, resources: readonly LinkedResource[], leaves: LeavesOf): void {
+  const slots = new Slots();
+  const activeFirst = passingFirst(resources, ({ stages }) => stages.length > 0);
+  for (const resource of passingFirst(activeFirst, ({ variable }) => variable.layout.location !== undefined)) {
+    const { variable, name } = resource;
+    if (isCounter(resource) || isBuiltIn(variable)) continue;
+    const count = countElements(leaves(resource));
+    const chosen = variable.layout.location;
+    const location = chosen ?? slots.allocate(count);
+    setOnEach(linker.locations, resource, location);
+    if (chosen === undefined && resource.stages.length === 0) continue;
+    if (
+      !linker.fits("maxUniformLocations", location + count, variable, `reaching the end of \`${name}\``, "locations")
+    ) {
+      linker.stopOnErrors();
+    }
+    const rival = chosen === undefined ? undefined : slots.claim(chosen, count, variable);
+    if (rival)
+      linker.conflict("location-overlap", variable, rival, `\`${name}\` and \`${rival.name}\` use the same location`);
+  }
+}
+
+function reflectAtomicBuffers(linker: Linker, counters: readonly LinkedResource[]): void {
+  const buffers = groupBy(counters, (counter) => firstOf(linker.bindings, counter));
+  for (const [binding, members] of [...buffers].sort(([a], [b]) => a - b)) {
+    const bytes = new Slots();
+    let dataSize = 0;
+    for (const { variable, name } of members) {
+      const { offset = 0 } = variable.layout;
+      const size = variable.type.size * COUNTER_BYTES;
+      const rival = bytes.claim(offset, size, variable);
+      if (rival)
+        linker.conflict("offset-overlap", variable, rival, `\`${name}\` and \`${rival.name}\` overlap in their buffer`);
+      linker.fits("maxAtomicCounterBufferSize", offset + size, variable, `reaching the end of \`${name}\``, "bytes");
+      dataSize = Math.max(dataSize, offset + size);
+    }
+    const stages = STAGES.filter((stage) => members.some((member) => member.stages.includes(stage)));
+    linker.reflection.atomicBuffers.push({ binding, dataSize, active: stages.length > 0, stages });
+  }
+}
+
+/** What is not in a buffer has these. */
+const LOOSE = { blockIndex: -1, offset: -1, arrayStride: -1, matrixStride: -1, rowMajor: false };
+
+function reflectPlain(linker: Linker, resource: LinkedResource, leaves: readonly Leaf[]): void {
+  const { uniforms, uniformLocations, atomicBuffers } = linker.reflection;
+  const { layout } = resource.variable;
+  let location = firstOf(linker.locations, resource);
+  let binding = firstOf(linker.bindings, resource);
+  // Only a uniform that is not active can be beyond the limit.
+  if (location + countElements(leaves) > linker.limits.maxUniformLocations) location = -1;
+  for (const leaf of leaves) {
+    const { type } = leaf;
+    const isHandle = (type.traits & Trait.Opaque) !== 0;
+    const uniform: ReflectedUniform = Object.assign(describeLeaf(linker, leaf, resource.stages), LOOSE, {
+      location,
+      binding: isHandle ? binding : -1,
+      set: layout.set ?? 0,
+      atomicBufferIndex: -1,
+    });
+    if (type.traits & Trait.Atomic) {
+      uniform.offset = (layout.offset ?? 0) + leaf.firstScalar * COUNTER_BYTES;
+      uniform.arrayStride = type.kind === "array" ? COUNTER_BYTES : 0;
+      uniform.matrixStride = 0;
+      uniform.atomicBufferIndex = atomicBuffers.findIndex((buffer) => buffer.binding === binding);
+    } else if (isHandle && !linker.dialect.vulkan) {
+      binding += uniform.size;
+    }
+    if (location >= 0) {
+      while (uniformLocations.length < location + uniform.size) uniformLocations.push(-1);
+      uniformLocations.fill(uniforms.length, location, location + uniform.size);
+      location += uniform.size;
+    }
+    uniforms.push(uniform);
+  }
+}
+
+/** `Lights[0][1]` and its siblings, in order. */
+function elementNames(name: string, type: Type): string[] {
+  if (type.kind !== "array") return [name];
+  return Array.from({ length: type.length }, (_, index) => elementNames(`${name}[${index}]`, type.element)).flat();
+}
+
+function describeMember(
+  linker: Linker,
+  resource: LinkedResource,
+  leaf: Leaf,
+  packing: Packing,
+  blockIndex: number,
+): BufferMember {
+  const { type, offset, rowMajor } = leaf;
+  const element = innermost(type);
+  const isMatrix = element.kind === "matrix";
+  return {
+    ...describeLeaf(linker, leaf, resource.stages),
+    blockIndex,
+    offset,
+    arrayStride: type.kind === "array" ? arrayStride(type, packing, rowMajor) : 0,
+    matrixStride: isMatrix ? matrixStride(element, packing, rowMajor) : 0,
+    rowMajor: isMatrix && rowMajor,
+  };
+}
+
+function reflectBlock(linker: Linker, resource: LinkedResource, block: StructType): void {
+  const { reflection, dialect } = linker;
+  const { variable, stages } = resource;
+  const { packing = "shared", set = 0, push_constant: pushConstant = false } = variable.layout;
+  const isBuffer = variable.storage === "buffer";
+  const blocks = isBuffer ? reflection.storageBlocks : reflection.uniformBlocks;
+  for (const leaf of leavesOf(linker, variable, block, packing)) {
+    const member = describeMember(linker, resource, leaf, packing, blocks.length);
+    if (!isBuffer) {
+      reflection.uniforms.push({ ...member, location: -1, binding: -1, set, atomicBufferIndex: -1 });
+      continue;
+    }
+    const top = leaf.field?.type.kind === "array" ? leaf.field.type : null;
+    const isTopRowMajor = isRowMajor(leaf.field ?? variable, isRowMajor(variable));
+    reflection.bufferVariables.push({
+      ...member,
+      topLevelArraySize: top ? Math.max(top.length, 0) : 1,
+      topLevelArrayStride: top ? arrayStride(top, packing, isTopRowMajor) : 0,
+    });
+  }
+
+  // GL's drivers pad a block to a whole `vec4`; Chromium and Vulkan do not.
+  const dataSize = roundUp(
+    unpaddedSize(block, packing, isRowMajor(variable)),
+    dialect.webgl || dialect.vulkan ? 1 : 16,
+  );
+  const active = stages.length > 0;
+  if (active)
+    linker.fits(
+      isBuffer ? "maxShaderStorageBlockSize" : "maxUniformBlockSize",
+      dataSize,
+      variable,
+      `\`${block.name}\``,
+      "bytes",
+    );
+  countLeaves(linker, variable, elementCount(variable.type));
+  const first = firstOf(linker.bindings, resource);
+  for (const [index, name] of elementNames(block.name, variable.type).entries()) {
+    const binding = dialect.vulkan ? first : first + index;
+    blocks.push({ name, dataSize, binding, set, packing, pushConstant, active, stages: [...stages] });
+  }
+}
+
+function reflectSpecializationConstants(linker: Linker, stages: readonly LinkedStage[]): void {
+  const constants = stages.flatMap(({ module }) => module.globals.filter((each) => hasFlag(each, Flag.Specialized)));
+  for (const [id, [{ name, type, constant }]] of groupBy(constants, ({ layout }) => layout.constant_id)) {
+    if (id === undefined || constant === null) continue;
+    const value = typeof constant[0] === "bigint" ? `${constant[0]}` : constant[0];
+    linker.reflection.specializationConstants.push({
+      name,
+      type: type.name,
+      id,
+      value: type.scalar === "bool" ? value !== 0 : value,
+    });
+  }
+}
+
+export function linkUniforms(
+  linker: Linker,
+  stages: readonly LinkedStage[],
+  resources: readonly LinkedResource[],
+): void {
+  const plain = resources.filter(({ variable }) => blockOf(variable) === null);
+  const leavesByResource = new Map(plain.map((each) => [each, leavesOf(linker, each.variable, each.variable.type)]));
+  const leaves: LeavesOf = (resource) => leavesByResource.get(resource) ?? [];
+  assignLocations(linker, plain, leaves);
+  assignBindings(linker, resources, (each) =>
+    countElements(leaves(each).filter(({ type }) => type.traits & Trait.Opaque)),
+  );
+  reflectAtomicBuffers(linker, plain.filter(isCounter));
+
+  const uses: UniformUse[] = [];
+  for (const resource of resources) {
+    const block = blockOf(resource.variable);
+    if (block !== null) reflectBlock(linker, resource, block);
+    else reflectPlain(linker, resource, leaves(resource));
+    const { samplerBinding, imageBinding } = resource.variable.layout;
+    if (samplerBinding === "bindless_sampler" || imageBinding === "bindless_image") continue;
+    for (const { type } of leaves(resource)) uses.push({ type, stages: [...resource.stages] });
+  }
+  checkResourceLimits(linker, stages, uses);
+  if (linker.dialect.vulkan) reflectSpecializationConstants(linker, stages);
+}

@@ -1,0 +1,163 @@
+import { didYouMean } from "../base/suggest.ts";
+import { Flag } from "../lang/qualifiers.ts";
+import type { Requirement } from "../lang/requirements.ts";
+import type { Variable } from "../tree/nodes.ts";
+import { type Agreement, checkAgreement } from "./agreement.ts";
+import { blockOf, hasFlag, interfaceName, passingFirst, userVariables, vertexType } from "./declarations.ts";
+import { describeLeaf } from "./leaves.ts";
+import { checkVaryingLimits, varyingLimit } from "./limits.ts";
+import type { Linker } from "./linker.ts";
+import { assignLocation, checkOverlaps, claimChosen, type Port, portName, portOf } from "./locations.ts";
+import type { LinkedStage, VaryingPair } from "./program.ts";
+import { Slots } from "./slots.ts";
+
+/** The interface between two stages, either of which may be unknown. */
+
+/** An output, the input that it feeds, or both. */
+type Connection = readonly [output: Port | undefined, input: Port | undefined];
+
+/** The qualifiers that both ends must share, and where. */
+const MATCHED_FLAGS: readonly (readonly [number, Requirement])[] = [
+  [Flag.patch, ""],
+  [Flag.flat | Flag.noperspective, "!440, !vulkan"],
+  [Flag.centroid | Flag.sample, "desktop&!430&!vulkan"],
+  [Flag.invariant, "desktop&!420&!vulkan es&!300es"],
+];
+
+function agreementOf({ dialect }: Linker): Agreement {
+  const flags = MATCHED_FLAGS.reduce((all, [some, where]) => (dialect.offers(where) ? all | some : all), 0);
+  return { flags, layout: ["location", "component"], ignoresNames: dialect.vulkan };
+}
+
+function portsOf(linker: Linker, stage: LinkedStage | undefined, storage: "in" | "out"): Port[] {
+  if (stage === undefined) return [];
+  const { module } = stage;
+  const ports = userVariables(module, storage).map((variable) => portOf(linker, variable, module.stage));
+  const chosen = ports.filter((port) => port.chosen !== undefined);
+  const fits = (port: Port): boolean =>
+    linker.fits(
+      varyingLimit(linker, module.stage, storage),
+      port.end,
+      port.variable,
+      `reaching the end of ${portName(port)}`,
+      "locations",
+      4,
+    );
+  if (chosen.every(fits)) checkOverlaps(linker, chosen);
+  return ports;
+}
+
+function nameKey({ variable }: Port): string {
+  return blockOf(variable) === null ? variable.name : `block ${interfaceName(variable)}`;
+}
+
+/** GL matches blocks by name alone, and Vulkan everything by location alone. */
+function matchKey(linker: Linker, port: Port): string {
+  const isByName = port.chosen === undefined || (blockOf(port.variable) !== null && !linker.dialect.vulkan);
+  return isByName ? nameKey(port) : `${port.chosen}.${port.leaves[0].component}`;
+}
+
+/** The declaration as it has to match its other end. */
+function comparable(linker: Linker, { variable, chosen }: Port, { module }: LinkedStage): Variable {
+  const type = vertexType(variable, module.stage);
+  const layout = linker.dialect.vulkan ? { ...variable.layout, location: chosen } : variable.layout;
+  return { ...variable, type, layout };
+}
+
+function checkPair(linker: Linker, producer: LinkedStage, consumer: LinkedStage, output: Port, input: Port): void {
+  const ours = comparable(linker, input, consumer);
+  const theirs = comparable(linker, output, producer);
+  const shader = `the ${producer.module.stage} shader`;
+  // Vulkan lets an input take only the first components of a vector.
+  if (linker.dialect.vulkan && ours.type.columns === 1 && theirs.type.kind === "vector") {
+    if (ours.type.scalar === theirs.type.scalar && ours.type.rows < theirs.type.rows) theirs.type = ours.type;
+  }
+  if (producer.module.allOutputsInvariant)
+    theirs.flags = (theirs.flags & ~Flag.invariant) | (ours.flags & Flag.invariant);
+  if (!checkAgreement(linker, "varying-mismatch", ours, theirs, shader, agreementOf(linker))) return;
+  if (!consumer.active.has(input.variable)) return;
+  if ((output.variable.layout.stream ?? 0) !== 0) {
+    const message = `${portName(input)} is not in stream 0, the only one that reaches the fragment shader`;
+    linker.conflict("invalid-stream", ours, theirs, message);
+  } else if (!hasFlag(output.variable, Flag.Written) && !linker.dialect.offers("130 es") && !producer.library) {
+    linker.conflict("missing-output", ours, theirs, `${portName(input)} is read here, but ${shader} never writes it`);
+  }
+}
+
+function reportUnfed(linker: Linker, input: Port, outputs: readonly Port[], producer: LinkedStage): void {
+  const name = interfaceName(input.variable);
+  const place = input.chosen === undefined ? "" : ` at location ${input.chosen}`;
+  const message = `\`${name}\` is used here, but the ${producer.module.stage} shader has no such output${place}`;
+  const namesake = outputs.find((output) => interfaceName(output.variable) === name) ?? input;
+  const hint = didYouMean(
+    name,
+    outputs.map((output) => interfaceName(output.variable)),
+  );
+  linker.conflict("missing-output", input.variable, namesake.variable, message, hint);
+}
+
+function connect(linker: Linker, producer: LinkedStage | undefined, consumer: LinkedStage | undefined): Connection[] {
+  const outputs = portsOf(linker, producer, "out");
+  const inputs = portsOf(linker, consumer, "in");
+  const outputsByKey = new Map(outputs.map((output) => [matchKey(linker, output), output]));
+  const fed = new Map<Port, Port>();
+  const unfed: Connection[] = [];
+  for (const input of inputs) {
+    const output = outputsByKey.get(matchKey(linker, input));
+    if (producer && consumer && output) {
+      checkPair(linker, producer, consumer, output, input);
+      fed.set(output, input);
+      continue;
+    }
+    if (producer && hasFlag(input.variable, Flag.Used)) reportUnfed(linker, input, outputs, producer);
+    unfed.push([undefined, input]);
+  }
+  return [...outputs.map((output): Connection => [output, fed.get(output)]), ...unfed];
+}
+
+export function linkVaryings(
+  linker: Linker,
+  producer: LinkedStage | undefined,
+  consumer: LinkedStage | undefined,
+): VaryingPair[] {
+  const connections = connect(linker, producer, consumer);
+  const ends = [producer, consumer];
+  const activeStages = (connection: Connection): LinkedStage[] =>
+    ends.filter(
+      (stage, end): stage is LinkedStage => stage?.active.has(connection[end]?.variable as Variable) ?? false,
+    );
+  // What nothing reads takes no room, unless the reader is unknown.
+  const isLive = (connection: Connection): boolean =>
+    activeStages(connection).includes((consumer ?? producer) as LinkedStage);
+
+  const slots = new Slots();
+  claimChosen(
+    slots,
+    connections.flat().filter((port) => port !== undefined),
+  );
+  const live: Port[] = [];
+  const pairs: VaryingPair[] = [];
+  for (const connection of passingFirst(connections, isLive)) {
+    const [output, input] = connection;
+    const port = (input ?? output) as Port;
+    const shift = assignLocation(linker, slots, port, output);
+    const stages = activeStages(connection).map(({ module }) => module.stage);
+    if (isLive(connection)) live.push(port);
+    if (producer && consumer && output && input) {
+      pairs.push({ producer, consumer, output: output.variable, input: input.variable });
+    }
+    for (const { leaf, location, component, flags } of port.leaves) {
+      linker.reflection.varyings.push({
+        ...describeLeaf(linker, leaf, stages),
+        location: location + shift,
+        component,
+        from: (output && producer?.module.stage) ?? null,
+        to: (input && consumer?.module.stage) ?? null,
+        interpolation: (["flat", "noperspective"] as const).find((keyword) => flags & Flag[keyword]) ?? "smooth",
+        patch: (flags & Flag.patch) !== 0,
+      });
+    }
+  }
+  checkVaryingLimits(linker, producer, consumer, live);
+  return pairs;
+}
