@@ -1,0 +1,33 @@
+import type { SsaFunction } from "../nodes.ts";
+
+/**
+ * Facts about one function, found on first use and kept on it until a pass changes it. They are plain arrays, maps
+ * and records, so that the pass runner can compare a kept one with a fresh one.
+ */
+export interface Analysis<Facts> {
+  readonly name: string;
+  /** The facts also depend on the functions that this one calls. */
+  readonly readsCallees: boolean;
+  compute(subject: SsaFunction): Facts;
+}
+
+export function factsOf<Facts>(subject: SsaFunction, analysis: Analysis<Facts>): Facts {
+  if (!subject.analyses.has(analysis)) subject.analyses.set(analysis, analysis.compute(subject));
+  return subject.analyses.get(analysis) as Facts;
+}
+
+export function cachedAnalyses(subject: SsaFunction): Analysis<unknown>[] {
+  return [...subject.analyses.keys()] as Analysis<unknown>[];
+}
+
+/** Forgets what is known of a function that has changed. */
+export function invalidate(subject: SsaFunction, preserved: readonly Analysis<unknown>[] = []): void {
+  for (const analysis of cachedAnalyses(subject)) {
+    if (!preserved.includes(analysis)) subject.analyses.delete(analysis);
+  }
+}
+
+/** A table with an entry for each node of a function, by `id`. */
+export function nodeTable<Entry>(subject: SsaFunction, initial: Entry): Entry[] {
+  return new Array<Entry>(subject.nextId).fill(initial);
+}

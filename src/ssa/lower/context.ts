@@ -1,0 +1,119 @@
+import { Flag, NO_LAYOUT, type Precision } from "../../lang/qualifiers.ts";
+import { Trait, type Type } from "../../lang/types.ts";
+import type { Statement, UserFunction, Variable } from "../../tree/nodes.ts";
+import { Builder } from "../builder.ts";
+import type { ConstantValue, Control, Jump, SsaFunction, SsaModule, Value } from "../nodes.ts";
+import { takesPrecision } from "../typing.ts";
+import { type Survey, survey } from "./survey.ts";
+import { type Slot, Slots } from "./variables.ts";
+
+/** Scalars in the largest variable that becomes a value. Every assignment to a part makes a new whole. */
+const MAX_VALUE_SIZE = 128;
+
+export interface ModuleContext {
+  readonly module: SsaModule;
+  readonly functions: ReadonlyMap<UserFunction, SsaFunction>;
+  /** The functions of each subroutine type, with their indices. */
+  readonly implementations: ReadonlyMap<Type, readonly { index: number; callee: SsaFunction }[]>;
+  readonly hasSpecializations: boolean;
+}
+
+/** A jump whose operands are still to be chosen, with the value that each carried variable has there. */
+export interface Exit {
+  readonly jump: Jump;
+  readonly values: readonly Value[];
+}
+
+/** A loop or switch that is being lowered. */
+export interface Target {
+  readonly control: Control;
+  /** The variables from outside that it assigns. */
+  readonly carried: readonly Slot[];
+  readonly breaks: Exit[];
+  readonly continues: Exit[];
+}
+
+/** The state of lowering one function. */
+export class Lowering {
+  readonly outer: ModuleContext;
+  readonly builder: Builder;
+  readonly survey: Survey;
+  readonly slots = new Slots();
+  /** Innermost last. */
+  readonly targets: Target[] = [];
+  /** The values that are assigned to something `precise`. */
+  readonly preciseValues: Value[] = [];
+  returnsPrecise = false;
+  /** How many regions lie around the cursor. */
+  depth = 0;
+  private readonly locals = new Map<Variable, Variable>();
+  private readonly namedConstants = new Map<Variable, ConstantValue>();
+
+  constructor(outer: ModuleContext, lowered: SsaFunction, body: Statement[]) {
+    this.outer = outer;
+    this.builder = new Builder(outer.module, lowered);
+    this.survey = survey(body, outer.hasSpecializations);
+  }
+
+  needsMemory(variable: Variable): boolean {
+    const isLarge = variable.type.size > MAX_VALUE_SIZE && (variable.type.traits & Trait.Opaque) === 0;
+    return isLarge || this.survey.addressed.has(variable);
+  }
+
+  /** The variable that stands for one of the tree's in memory. */
+  memoryOf(variable: Variable): Variable {
+    const isOwn = variable.storage === "local" || variable.storage === "parameter";
+    if (!isOwn) return variable;
+    let local = this.locals.get(variable);
+    if (local === undefined) {
+      const flags = variable.flags & (Flag.precise | Flag.Specialized);
+      if ((flags & Flag.Specialized) !== 0) return variable;
+      local = { ...variable, storage: "local", flags, layout: NO_LAYOUT };
+      this.locals.set(variable, local);
+      this.builder.function.locals.push(local);
+    }
+    return local;
+  }
+
+  namedConstant(variable: Variable, value: ConstantValue["ref"]): ConstantValue {
+    let constant = this.namedConstants.get(variable);
+    if (constant === undefined) {
+      constant = this.builder.constant(variable.type, value, variable.precision);
+      constant.name = variable.name;
+      this.namedConstants.set(variable, constant);
+    }
+    return constant;
+  }
+
+  /** An operation on nothing that has a precision, such as `float(flag)`, takes that of whatever consumes it. */
+  settle(value: Value, precision: Precision): void {
+    if (precision === null || value.precision !== null || value.kind === "constant") return;
+    if (!this.builder.hasPrecision) return;
+    const pending: Value[] = [value];
+    for (let open = pending.pop(); open !== undefined; open = pending.pop()) {
+      if (open.precision !== null || open.kind === "constant" || !takesPrecision(open.type)) continue;
+      open.precision = precision;
+      for (const operand of open.operands) pending.push(operand);
+    }
+  }
+
+  /** A value as a variable holds it: with its precision and, unless it has one already, its name. */
+  bind(variable: Variable, value: Value): Value {
+    const { builder } = this;
+    this.settle(value, variable.precision);
+    let bound = value;
+    if (value.kind === "constant") {
+      bound = builder.constant(value.type, value.ref, variable.precision);
+    } else if (builder.hasPrecision && value.precision !== variable.precision && hasOwnPrecision(variable)) {
+      bound = builder.convert(value.type, value, variable.precision);
+    }
+    // Only a `const` lends its name to a constant, so that raising can declare it again.
+    if (bound.name === "" && bound.kind !== "constant") bound.name = variable.name;
+    if ((variable.flags & Flag.precise) !== 0) this.preciseValues.push(bound);
+    return bound;
+  }
+}
+
+function hasOwnPrecision({ type, precision }: Variable): boolean {
+  return precision !== null && takesPrecision(type) && (type.traits & Trait.Opaque) === 0;
+}

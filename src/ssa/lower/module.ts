@@ -1,0 +1,136 @@
+import { NOWHERE } from "../../base/sources.ts";
+import { Flag } from "../../lang/qualifiers.ts";
+import type { Type } from "../../lang/types.ts";
+import { reachableFunctions } from "../../tree/call-graph.ts";
+import type { Declarator, Module, Statement, UserFunction } from "../../tree/nodes.ts";
+import { findMain } from "../../tree/queries.ts";
+import { calleesFirst, sortFunctions } from "../calls.ts";
+import { createSsaFunction, createSsaModule, voidSignature } from "../create.ts";
+import type { SsaFunction, SsaModule } from "../nodes.ts";
+import { isCopiedIn } from "../queries.ts";
+import { sweep } from "../sweep.ts";
+import { Lowering, type ModuleContext } from "./context.ts";
+import { lowerExpression } from "./expressions.ts";
+import { placeOf, write } from "./places.ts";
+import { markPrecise } from "./precise.ts";
+import { declare, lowerReturn, lowerStatements } from "./statements.ts";
+import { isSpecialized } from "./survey.ts";
+
+export interface LowerOptions {
+  /** Also the functions that `main` never reaches. A module with no `main` gets them anyway. */
+  readonly everyFunction?: boolean;
+  /** The linker's. By default a subroutine has its `layout.index`, or else the lowest that is free. */
+  readonly subroutineIndices?: ReadonlyMap<UserFunction, number>;
+}
+
+/** Callees first, and without any function that needs a missing body. */
+function completeFunctions(roots: readonly UserFunction[]): UserFunction[] {
+  const complete = new Set<UserFunction>();
+  for (const source of calleesFirst(roots, (caller) => caller.calls.keys())) {
+    if (source.body !== null && [...source.calls.keys()].every((callee) => complete.has(callee))) complete.add(source);
+  }
+  return [...complete];
+}
+
+function finish(context: Lowering): void {
+  const { builder } = context;
+  const { end } = builder.function;
+  builder.from({ start: end === NOWHERE ? end : end - 1, end });
+  if (builder.isOpen) lowerReturn(context, null);
+  markPrecise(builder.function, context.preciseValues);
+  sweep(builder.function);
+}
+
+function lowerFunction(outer: ModuleContext, source: UserFunction, lowered: SsaFunction): void {
+  const body = source.body ?? [];
+  const context = new Lowering(outer, lowered, body);
+  const { main, startup } = outer.module;
+  context.returnsPrecise = (source.flags & Flag.precise) !== 0;
+  const values = lowered.body.parameters.values();
+  for (const parameter of source.parameters) {
+    context.builder.from(parameter);
+    declare(context, parameter, isCopiedIn(parameter) ? (values.next().value ?? null) : null);
+  }
+  if (lowered === main && startup !== null) context.builder.call(startup, []);
+  lowerStatements(context, body);
+  finish(context);
+}
+
+function lowerStartup(outer: ModuleContext, startup: SsaFunction, declarators: Declarator[]): void {
+  const declaration: Statement = { kind: "declaration", struct: null, declarators, start: NOWHERE, end: NOWHERE };
+  const context = new Lowering(outer, startup, [declaration]);
+  for (const { variable, initializer } of declarators) {
+    if (initializer === null) continue;
+    context.builder.sources = variable.sources;
+    const value = lowerExpression(context, initializer);
+    context.builder.from(variable);
+    write(context, placeOf(variable), value);
+  }
+  finish(context);
+}
+
+/** Lists the module's globals, and gives those that have an initializer to run. */
+function lowerGlobals(tree: Module, module: SsaModule): Declarator[] {
+  const isFolded = (variable: Declarator["variable"]): boolean =>
+    variable.storage === "global" && variable.constant !== null && !isSpecialized(variable);
+  module.globals = tree.globals.filter((variable) => !isFolded(variable));
+  const initialized: Declarator[] = [];
+  for (const statement of tree.statements) {
+    for (const declarator of statement.kind === "declaration" ? statement.declarators : []) {
+      const { variable, initializer } = declarator;
+      if (initializer === null || variable.storage !== "global" || isFolded(variable)) continue;
+      if (isSpecialized(variable)) module.specializations.set(variable, initializer);
+      else initialized.push(declarator);
+    }
+  }
+  return initialized;
+}
+
+function lowerSubroutines(
+  module: SsaModule,
+  functions: ReadonlyMap<UserFunction, SsaFunction>,
+  indices: LowerOptions["subroutineIndices"],
+): ModuleContext["implementations"] {
+  const implementations = new Map<Type, { index: number; callee: SsaFunction }[]>();
+  const taken = new Set([...functions.keys()].map((source) => source.layout.index));
+  let lowestFree = 0;
+  for (const [source, callee] of functions) {
+    if (source.subroutineTypes.length === 0) continue;
+    while (taken.has(lowestFree)) lowestFree++;
+    const index = indices?.get(source) ?? source.layout.index ?? lowestFree++;
+    module.subroutines.push({ name: source.name, index, types: source.subroutineTypes, layout: source.layout });
+    for (const type of source.subroutineTypes) {
+      implementations.set(type, [...(implementations.get(type) ?? []), { index, callee }]);
+    }
+  }
+  return implementations;
+}
+
+/** The SSA form of a linked stage. The tree is not changed. */
+export function lower(tree: Module, options: LowerOptions = {}): SsaModule {
+  const module = createSsaModule(tree);
+  const main = findMain(tree);
+  const wanted = options.everyFunction || main === undefined ? null : reachableFunctions(tree);
+  const roots = tree.functions.filter((source) => wanted?.has(source) ?? true);
+  const functions = new Map(
+    completeFunctions(roots).map((source) => [source, createSsaFunction(module, source, source)]),
+  );
+  const initialized = lowerGlobals(tree, module);
+  const outer: ModuleContext = {
+    module,
+    functions,
+    implementations: lowerSubroutines(module, functions, options.subroutineIndices),
+    hasSpecializations: tree.globals.some(isSpecialized),
+  };
+  module.functions = [...functions.values()];
+  module.main = (main && functions.get(main)) ?? null;
+  if (initialized.length > 0) {
+    module.startup = createSsaFunction(module, voidSignature("initializeGlobals"), initialized[0].variable);
+    module.functions.push(module.startup);
+    lowerStartup(outer, module.startup, initialized);
+  }
+  for (const [source, lowered] of functions) lowerFunction(outer, source, lowered);
+  // The tree knows nothing of the calls to `startup` and to subroutines.
+  if (module.startup !== null || module.subroutines.length > 0) sortFunctions(module);
+  return module;
+}
