@@ -128,6 +128,7 @@ function checkFragmentSources(linker: Linker, producer: Module, fragment: Module
       const input = findGlobal(fragment, inputName);
       if (!input || !hasFlag(input, Flag.invariant) || producer.allOutputsInvariant) continue;
       if (hasFlag(findGlobal(producer, outputName), Flag.invariant)) continue;
+      if (fragment.dialect.webgl && !hasFlag(input, Flag.Used)) continue;
       const message = `\`${inputName}\` is invariant, so \`${outputName}\` must be too`;
       linker.error(
         "varying-mismatch",

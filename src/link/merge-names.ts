@@ -1,4 +1,5 @@
 import type { Located } from "../base/sources.ts";
+import { KEYWORDS } from "../front/glsl/keywords.ts";
 import { builtInOverloads } from "../lang/builtins/functions.ts";
 import type { Module, Variable } from "../tree/nodes.ts";
 import { blockOf, interfaceName, isBuiltIn, linkKey } from "./declarations.ts";
@@ -35,11 +36,12 @@ export class Names {
     for (const field of block?.fields ?? []) this.keep(field.name, linkKey(variable), variable);
   }
 
-  /** `name`, unless something else has it or it would hide a built-in function from another unit. */
+  /** `name`, unless something else has it, or another unit may know it as a keyword or a built-in function. */
   choose(name: string, kind: string, where: Located): string {
     if (this.units.length === 1 || name === "") return name;
     const owner = this.owners.get(name)?.kind;
-    if (owner !== kind && (owner !== undefined || builtInOverloads(name).length > 0)) return this.fresh(name, kind);
+    const isTaken = owner !== undefined || KEYWORDS.has(name) || builtInOverloads(name).length > 0;
+    if (isTaken && owner !== kind) return this.fresh(name, kind);
     this.keep(name, kind, where);
     return name;
   }

@@ -6,6 +6,7 @@ import type { Declaration, Declarator, Module, Statement, UserFunction, Variable
 import { findExpression, signatureText } from "../tree/queries.ts";
 import { sameStructure } from "./agreement.ts";
 import { sizedType } from "./array-sizes.ts";
+import { defineByConversion } from "./converting-calls.ts";
 import { blockOf, groupBy, isBuiltIn, linkKey } from "./declarations.ts";
 import { type Linker, placeOf } from "./linker.ts";
 import { mergeGlobals } from "./merge-globals.ts";
@@ -68,7 +69,15 @@ class Merger {
     this.linker.stopOnErrors();
 
     this.order(units.flatMap((unit) => unit.statements.flatMap((statement) => this.clone(statement))));
+    const definitions = groupBy(
+      stage.functions.filter(({ body }) => body !== null),
+      ({ name }) => name,
+    );
     for (const unit of units) {
+      for (const merged of units.length > 1 ? unit.functions.map((each) => cloner.function(each)) : []) {
+        if (merged.body === null)
+          stage.statements.push(...defineByConversion(merged, definitions.get(merged.name) ?? [], unit.dialect));
+      }
       const isLocatable = unit.sources === stage.sources;
       const calls = [...unit.startup.calls].map(
         ([callee, call]) => [callee, isLocatable ? call : { start: NOWHERE, end: NOWHERE }] as const,

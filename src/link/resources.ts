@@ -2,19 +2,10 @@ import { noteAt } from "../base/diagnostics.ts";
 import { effectivePacking } from "../lang/memory-layout.ts";
 import { Flag } from "../lang/qualifiers.ts";
 import type { Stage } from "../lang/stages.ts";
-import { elementCount, Trait } from "../lang/types.ts";
+import { elementCount, innermost, Trait } from "../lang/types.ts";
 import type { Variable } from "../tree/nodes.ts";
 import { type Agreement, checkAgreement } from "./agreement.ts";
-import {
-  blockOf,
-  groupBy,
-  hasFlag,
-  interfaceName,
-  isResource,
-  linkKey,
-  passingFirst,
-  userVariables,
-} from "./declarations.ts";
+import { blockOf, groupBy, hasFlag, interfaceName, isResource, linkKey, passingFirst } from "./declarations.ts";
 import type { Linker, NumericLimit } from "./linker.ts";
 import type { LinkedStage, SharedResource } from "./program.ts";
 import { Slots } from "./slots.ts";
@@ -38,9 +29,10 @@ function resourceKey({ variable, stage }: Declaration): string {
 }
 
 function agreementOf({ dialect }: Linker, a: Variable, b: Variable): Agreement {
-  let precision = dialect.offers("es&!vulkan");
+  const areBothUsed = hasFlag(a, Flag.Used) && hasFlag(b, Flag.Used);
+  let precision = dialect.offers("es&!vulkan") && (areBothUsed || dialect.offers("300es&!webgl"));
   if (blockOf(a) !== null) precision = dialect.webgl;
-  else if (!dialect.offers("300es")) precision &&= hasFlag(a, Flag.Used) && hasFlag(b, Flag.Used);
+  else if (dialect.webgl && innermost(a.type).kind === "sampler") precision = false;
   return {
     flags: 0,
     layout: ["packing", "matrixOrder", "align"],
@@ -52,8 +44,11 @@ function agreementOf({ dialect }: Linker, a: Variable, b: Variable): Agreement {
 
 function combine(linker: Linker, declarations: readonly Declaration[]): LinkedResource {
   const [first, ...others] = declarations;
-  const withPacking = (each: Variable): Variable =>
-    blockOf(each) ? { ...each, layout: { ...each.layout, packing: effectivePacking(each, linker.dialect) } } : each;
+  const withPacking = (each: Variable): Variable => {
+    if (blockOf(each) === null) return each;
+    const packing = linker.dialect.webgl ? "std140" : effectivePacking(each, linker.dialect);
+    return { ...each, layout: { ...each.layout, packing } };
+  };
   let variable = withPacking(first.variable);
   for (const [index, other] of others.entries()) {
     const ours = withPacking(other.variable);
@@ -81,22 +76,16 @@ function combine(linker: Linker, declarations: readonly Declaration[]): LinkedRe
 }
 
 /** The members of a block with no instance name are as global as plain uniforms are. */
-function checkNames(linker: Linker, resources: readonly LinkedResource[], first: LinkedStage): void {
+function checkNames(linker: Linker, resources: readonly LinkedResource[]): void {
   const owners = new Map<string, Variable>();
-  const { webgl, vulkan } = linker.dialect;
-  if (webgl && first.module.stage === "vertex") {
-    for (const attribute of userVariables(first.module, "in")) owners.set(`uniform ${attribute.name}`, attribute);
-  }
-  for (const { variable } of vulkan ? [] : resources) {
+  for (const { variable } of resources) {
     const block = blockOf(variable);
     if (block !== null && variable.name !== "") continue;
     for (const { name } of block?.fields ?? [variable]) {
       const key = `${variable.storage} ${name}`;
       const owner = owners.get(key);
       owners.set(key, variable);
-      if (owner === undefined) continue;
-      const what = owner.storage === "in" ? "an attribute and a uniform, which WebGL forbids" : "two different things";
-      linker.conflict("name-conflict", variable, owner, `\`${name}\` names ${what}`);
+      if (owner) linker.conflict("name-conflict", variable, owner, `\`${name}\` names something else in another stage`);
     }
   }
 }
@@ -106,7 +95,7 @@ export function matchResources(linker: Linker, stages: readonly LinkedStage[]): 
     stage.module.globals.filter(isResource).map((variable) => ({ stage, variable })),
   );
   const resources = [...groupBy(declarations, resourceKey).values()].map((group) => combine(linker, group));
-  checkNames(linker, resources, stages[0]);
+  if (!linker.dialect.vulkan) checkNames(linker, resources);
   return resources;
 }
 

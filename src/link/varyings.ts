@@ -2,7 +2,7 @@ import { didYouMean } from "../base/suggest.ts";
 import { Flag } from "../lang/qualifiers.ts";
 import type { Requirement } from "../lang/requirements.ts";
 import type { Variable } from "../tree/nodes.ts";
-import { type Agreement, checkAgreement } from "./agreement.ts";
+import { type Agreement, checkAgreement, sameStructure } from "./agreement.ts";
 import { blockOf, hasFlag, interfaceName, passingFirst, userVariables, vertexType } from "./declarations.ts";
 import { describeLeaf } from "./leaves.ts";
 import { checkVaryingLimits, varyingLimit } from "./limits.ts";
@@ -72,8 +72,9 @@ function checkPair(linker: Linker, producer: LinkedStage, consumer: LinkedStage,
   if (linker.dialect.vulkan && ours.type.columns === 1 && theirs.type.kind === "vector") {
     if (ours.type.scalar === theirs.type.scalar && ours.type.rows < theirs.type.rows) theirs.type = ours.type;
   }
+  // Only browsers hold an input to an invariance that its output has from the pragma.
   if (producer.module.allOutputsInvariant)
-    theirs.flags = (theirs.flags & ~Flag.invariant) | (ours.flags & Flag.invariant);
+    theirs.flags |= linker.dialect.webgl ? Flag.invariant : ours.flags & Flag.invariant;
   if (!checkAgreement(linker, "varying-mismatch", ours, theirs, shader, agreementOf(linker))) return;
   if (!consumer.active.has(input.variable)) return;
   if ((output.variable.layout.stream ?? 0) !== 0) {
@@ -104,12 +105,15 @@ function connect(linker: Linker, producer: LinkedStage | undefined, consumer: Li
   const unfed: Connection[] = [];
   for (const input of inputs) {
     const output = outputsByKey.get(matchKey(linker, input));
-    if (producer && consumer && output) {
-      checkPair(linker, producer, consumer, output, input);
+    const isUsed = hasFlag(input.variable, Flag.Used);
+    // Browsers do not look at an input that is never used.
+    const isChecked = isUsed || !linker.dialect.webgl;
+    if (producer && consumer && output && (isChecked || sameStructure(input.variable.type, output.variable.type))) {
+      if (isChecked) checkPair(linker, producer, consumer, output, input);
       fed.set(output, input);
       continue;
     }
-    if (producer && hasFlag(input.variable, Flag.Used)) reportUnfed(linker, input, outputs, producer);
+    if (producer && isUsed) reportUnfed(linker, input, outputs, producer);
     unfed.push([undefined, input]);
   }
   return [...outputs.map((output): Connection => [output, fed.get(output)]), ...unfed];
