@@ -1,0 +1,234 @@
+import type { CompiledStage, StageInstance } from "../../back/js/contract.ts";
+import type { Bindings } from "../bindings/bindings.ts";
+import type { Comparison, Texels } from "../textures/texture.ts";
+import { ColorWriter, colorOutputsOf } from "./color-outputs.ts";
+import { type Framebuffer, repeatTexel } from "./framebuffer.ts";
+import { findPort, portsOf } from "./ports.ts";
+import type { RowSink } from "./scan.ts";
+import type { DrawState } from "./state.ts";
+import { type Surface, Varyings } from "./varyings.ts";
+import { Weights } from "./weights.ts";
+
+const Order = { Less: 1, Equal: 2, Greater: 4 } as const;
+
+/** The outcomes, of comparing a new depth with the old, that pass. */
+const PASSING_ORDERS: Readonly<Record<Comparison, number>> = {
+  never: 0,
+  less: Order.Less,
+  equal: Order.Equal,
+  "less-equal": Order.Less | Order.Equal,
+  greater: Order.Greater,
+  "not-equal": Order.Less | Order.Greater,
+  "greater-equal": Order.Greater | Order.Equal,
+  always: Order.Less | Order.Equal | Order.Greater,
+};
+
+/** Channels of the framebuffer that a shader reads, and the slots of a lane that they go to. */
+interface Fetch {
+  readonly texels: Texels;
+  readonly component: number;
+  readonly count: number;
+  readonly slots: Float64Array;
+  readonly laneSize: number;
+  readonly slot: number;
+}
+
+function storedDepth(depth: number): number {
+  return depth > 0 ? Math.fround(Math.min(depth, 1)) : 0;
+}
+
+/** Runs the fragment stage on covered pixels, tests their depth and writes them. */
+export class FragmentShading implements RowSink {
+  /** The rasterizer sets these before `begin`. */
+  readonly weights = new Weights();
+  private readonly instance: StageInstance;
+  private readonly lanes: number;
+  private readonly outputSize: number;
+  private readonly varyings: Varyings;
+  private readonly framebuffer: Framebuffer;
+  private readonly writers: ColorWriter[] = [];
+  private readonly fetches: Fetch[] = [];
+  private readonly blends: boolean;
+
+  /** `null` with no depth test. */
+  private readonly depthBuffer: Float32Array | null;
+  private readonly passingOrders: number;
+  private readonly writesDepth: boolean;
+  /** The slot of `gl_FragDepth`, or -1. */
+  private readonly depthSlot: number;
+  /** Whether depth is tested before shading, as the shader demands or because nobody can tell. */
+  private readonly testsEarly: boolean;
+  private readonly writesEarly: boolean;
+  private readonly laneDepths = new Float64Array(4);
+
+  /** Whether the same inputs always give the same pixel. */
+  private readonly isPure: boolean;
+  /** For a primitive whose pixels are all alike, which is shaded once, when it first covers a pixel. */
+  private uniformResult: "pending" | "kept" | "discarded" | null = null;
+  /** Pixel (x, y) of the current layer is at `origin + y * width + x`. */
+  private origin = 0;
+  private readonly width: number;
+  /** The pixel of lane 0. */
+  private x = 0;
+  private y = 0;
+
+  constructor(
+    previous: CompiledStage,
+    stage: CompiledStage,
+    bindings: Bindings,
+    state: DrawState,
+    target: Framebuffer,
+  ) {
+    const interpolateAt = this.interpolateAt.bind(this);
+    this.instance = stage.instantiate({ ...bindings.resourcesFor(stage), interpolateAt });
+    this.lanes = stage.lanes;
+    this.outputSize = stage.outputs.size;
+    this.varyings = new Varyings(previous, stage, this.instance.inputs, state, target.height);
+    this.framebuffer = target;
+    this.width = target.area.width;
+    this.blends = state.blend !== null;
+    this.connectColors(stage, state);
+
+    this.writesEarly = stage.inputLayout.early_fragment_tests === true;
+    const depthPort = findPort(portsOf(stage, "out"), "gl_FragDepth", "gl_FragDepthEXT");
+    this.depthSlot = depthPort === undefined || this.writesEarly ? -1 : depthPort.slot;
+    this.depthBuffer = state.depthTest === null ? null : target.depth;
+    this.passingOrders = PASSING_ORDERS[state.depthTest ?? "always"];
+    this.writesDepth = state.depthWrite;
+    this.testsEarly = this.writesEarly || (this.depthSlot < 0 && !stage.hasSideEffects);
+    this.isPure = !stage.hasSideEffects && this.fetches.length === 0 && !this.writesEarly;
+  }
+
+  private connectColors(stage: CompiledStage, state: DrawState): void {
+    const { inputs, outputs } = this.instance;
+    const colors = colorOutputsOf(stage);
+    const lastData = findPort(portsOf(stage, "in"), "gl_LastFragData");
+    for (const [location, attachment] of this.framebuffer.colors.entries()) {
+      if (attachment === undefined) continue;
+      const { texels } = attachment;
+      const here = colors.filter((color) => color.location === location || color.name === "gl_FragColor");
+      if (here.length > 0) this.writers.push(new ColorWriter(attachment, here, state.blend));
+      for (const { component, type, slot } of here.filter((color) => color.fetches)) {
+        this.fetches.push({ texels, component, count: type.size, slots: outputs, laneSize: this.outputSize, slot });
+      }
+      if (lastData !== undefined && 4 * location < lastData.type.size) {
+        const slot = lastData.slot + 4 * location;
+        this.fetches.push({ texels, component: 0, count: 4, slots: inputs, laneSize: stage.inputs.size, slot });
+      }
+    }
+  }
+
+  private interpolateAt(slot: number, lane: number, offsetX: number, offsetY: number): number {
+    this.weights.moveTo(this.x + (lane & 1) + 0.5 + offsetX, this.y + (lane >> 1) + 0.5 + offsetY);
+    return this.varyings.valueAt(slot, this.weights);
+  }
+
+  begin(surface: Surface): void {
+    const { area } = this.framebuffer;
+    this.origin = (surface.layer * area.height - area.y) * area.width - area.x;
+    this.varyings.begin(surface);
+    this.uniformResult = this.isPure && !this.varyings.vary ? "pending" : null;
+  }
+
+  shadeRows(y: number, lowerLeft: number, lowerRight: number, upperLeft: number, upperRight: number): void {
+    if (this.uniformResult !== null) {
+      this.fillRow(y, lowerLeft, lowerRight);
+      this.fillRow(y + 1, upperLeft, upperRight);
+    } else if (this.lanes === 1) {
+      this.shadeRow(y, lowerLeft, lowerRight);
+      this.shadeRow(y + 1, upperLeft, upperRight);
+    } else {
+      this.shadeQuads(y, lowerLeft, lowerRight, upperLeft, upperRight);
+    }
+  }
+
+  private fillRow(y: number, left: number, right: number): void {
+    if (left >= right) return;
+    if (this.uniformResult === "pending") {
+      this.uniformResult = this.instance.run((1 << this.lanes) - 1) & 1 ? "kept" : "discarded";
+    }
+    if (this.uniformResult === "discarded") return;
+    const row = this.origin + y * this.width;
+    if (this.depthBuffer === null && !this.blends) {
+      this.write(0, row + left);
+      for (const { texels } of this.writers) repeatTexel(texels, 4 * (row + left), 4 * (row + right));
+      return;
+    }
+    for (let x = left; x < right; x++) {
+      this.weights.moveTo(x + 0.5, y + 0.5);
+      this.laneDepths[0] = this.weights.depth;
+      this.write(0, row + x);
+    }
+  }
+
+  private shadeRow(y: number, left: number, right: number): void {
+    const row = this.origin + y * this.width;
+    this.y = y;
+    for (let x = left; x < right; x++) {
+      this.x = x;
+      if (this.load(0, x, y, true) && this.instance.run(1) !== 0) this.write(0, row + x);
+    }
+  }
+
+  private shadeQuads(y: number, lowerLeft: number, lowerRight: number, upperLeft: number, upperRight: number): void {
+    const hasLower = lowerLeft < lowerRight;
+    const hasUpper = upperLeft < upperRight;
+    const left = Math.min(hasLower ? lowerLeft : upperLeft, hasUpper ? upperLeft : lowerLeft);
+    const right = Math.max(hasLower ? lowerRight : left, hasUpper ? upperRight : left);
+    const row = this.origin + y * this.width;
+    this.y = y;
+    for (let x = left & ~1; x < right; x += 2) {
+      this.x = x;
+      let live = 0;
+      if (this.load(0, x, y, x >= lowerLeft && x < lowerRight)) live |= 1;
+      if (this.load(1, x + 1, y, x + 1 >= lowerLeft && x + 1 < lowerRight)) live |= 2;
+      if (this.load(2, x, y + 1, x >= upperLeft && x < upperRight)) live |= 4;
+      if (this.load(3, x + 1, y + 1, x + 1 >= upperLeft && x + 1 < upperRight)) live |= 8;
+      if (live === 0) continue;
+      live &= this.instance.run(live);
+      for (let lane = 0; lane < 4; lane++) {
+        if (live & (1 << lane)) this.write(lane, row + (lane >> 1) * this.width + x + (lane & 1));
+      }
+    }
+  }
+
+  /** Fills a lane's inputs. Returns whether its pixel is covered and has not already failed the depth test. */
+  private load(lane: number, x: number, y: number, covered: boolean): boolean {
+    const { weights, depthBuffer } = this;
+    weights.moveTo(x + 0.5, y + 0.5);
+    this.varyings.load(lane, x, y, weights);
+    if (!covered) return false;
+    if (this.fetches.length > 0) this.fetch(lane, this.origin + y * this.width + x);
+    if (depthBuffer === null) return true;
+    this.laneDepths[lane] = weights.depth;
+    if (!this.testsEarly) return true;
+    return this.testDepth(depthBuffer, this.origin + y * this.width + x, weights.depth, this.writesEarly);
+  }
+
+  private fetch(lane: number, pixel: number): void {
+    for (const { texels, component, count, slots, laneSize, slot } of this.fetches) {
+      for (let index = 0; index < count; index++) {
+        slots[lane * laneSize + slot + index] = texels[4 * pixel + component + index];
+      }
+    }
+  }
+
+  private testDepth(buffer: Float32Array, pixel: number, unclamped: number, mayWrite: boolean): boolean {
+    const depth = storedDepth(unclamped);
+    const order = depth < buffer[pixel] ? Order.Less : depth > buffer[pixel] ? Order.Greater : Order.Equal;
+    if ((this.passingOrders & order) === 0) return false;
+    if (mayWrite && this.writesDepth) buffer[pixel] = depth;
+    return true;
+  }
+
+  private write(lane: number, pixel: number): void {
+    const { writers, depthBuffer } = this;
+    const { outputs } = this.instance;
+    const base = lane * this.outputSize;
+    if (depthBuffer !== null && !this.writesEarly) {
+      const depth = this.depthSlot < 0 ? this.laneDepths[lane] : outputs[base + this.depthSlot];
+      if (!this.testDepth(depthBuffer, pixel, depth, true)) return;
+    }
+    for (let index = 0; index < writers.length; index++) writers[index].write(outputs, base, 4 * pixel);
+  }
+}
