@@ -1,0 +1,143 @@
+import type { Dialect } from "../../lang/dialect.ts";
+import { Flag, flagKeywords } from "../../lang/qualifiers.ts";
+import { Feature } from "../../lang/requirements.ts";
+import { type Field, innermost, type StructType, type Type } from "../../lang/types.ts";
+import type { Declaration, Declarator, UserFunction, Variable } from "../../tree/nodes.ts";
+import { Level } from "../text/precedence.ts";
+import { braced } from "../text/writer.ts";
+import type { ExpressionPrinter } from "./expressions.ts";
+import { DefaultPrecisions, layoutText, memberLayout, storageKeyword, words } from "./qualifiers.ts";
+
+/** The flags that a statement of their own can add to a variable. */
+export const LATE_FLAGS = Flag.invariant | Flag.precise;
+
+/** `invariant x` and `precise x`. */
+export function lateQualifications(name: string, flags: number): string[] {
+  return flagKeywords(flags & LATE_FLAGS).map((keyword) => `${keyword} ${name}`);
+}
+
+/** Gives declarations without their final semicolon. Call it in the order of the output: it remembers what it said. */
+export class DeclarationPrinter {
+  readonly precisions: DefaultPrecisions;
+  private readonly dialect: Dialect;
+  private readonly expressions: ExpressionPrinter;
+  private readonly definedStructs = new Set<Type>();
+  private readonly declared = new Set<Variable>();
+
+  constructor(dialect: Dialect, expressions: ExpressionPrinter) {
+    this.dialect = dialect;
+    this.expressions = expressions;
+    this.precisions = new DefaultPrecisions(dialect);
+  }
+
+  /** The type under any arrays. A struct is defined where it first appears, which may be inside another. */
+  private baseType(type: Type): string {
+    const base = innermost(type);
+    if (base.kind !== "struct" || base.name.startsWith("gl_")) return base.name;
+    if (this.definedStructs.has(base) && base.name !== "") return base.name;
+    this.definedStructs.add(base);
+    return words("struct", base.name, this.fields(base, null));
+  }
+
+  private fields(type: StructType, block: Variable | null): string {
+    const lines: string[] = [];
+    let previous: Type | undefined;
+    for (const field of type.fields) {
+      const base = innermost(field.type);
+      const name = field.name + this.expressions.dimensions(field.type);
+      // A struct with no name is one type only within one declaration.
+      if (base === previous && base.name === "") lines[lines.length - 1] += `, ${name}`;
+      else lines.push(words(this.fieldQualifiers(field, block), this.baseType(base), name));
+      previous = base;
+    }
+    return braced(lines.map((line) => `${line};`));
+  }
+
+  private fieldQualifiers({ type, precision, flags, layout }: Field, block: Variable | null): string {
+    return words(
+      layoutText(block === null ? layout : memberLayout(layout, block.layout)),
+      ...flagKeywords(flags & ~(block?.flags ?? 0)),
+      this.precisions.keyword(type, precision, flags),
+    );
+  }
+
+  private qualifiers(variable: Variable, flags: number): string {
+    return words(
+      layoutText(variable.layout),
+      ...flagKeywords(flags),
+      storageKeyword(variable, this.dialect),
+      this.precisions.keyword(variable.type, variable.precision, flags),
+    );
+  }
+
+  /** A tessellation input is as long as the device's largest patch, so its length is left to the device. */
+  private variableDimensions({ type, storage, flags }: Variable): string {
+    const readsPatch = storage === "in" && this.dialect.stage.startsWith("tess") && (flags & Flag.patch) === 0;
+    if (readsPatch && type.kind === "array") return `[]${this.expressions.dimensions(type.element)}`;
+    return this.expressions.dimensions(type);
+  }
+
+  private declarator({ variable, initializer }: Declarator): string {
+    const name = variable.name + this.variableDimensions(variable);
+    return initializer === null ? name : `${name} = ${this.expressions.text(initializer, Level.assignment)}`;
+  }
+
+  /** Declarators with one base type, under the qualifiers of the first but with these flags. */
+  together(declarators: readonly Declarator[], flags: number): string {
+    const { variable } = declarators[0];
+    const base = innermost(variable.type);
+    const type = base.kind === "block" ? `${base.name} ${this.fields(base, variable)}` : this.baseType(base);
+    const names = declarators.map((declarator) => this.declarator(declarator));
+    return words(this.qualifiers(variable, flags), type, names.join(", "));
+  }
+
+  /** One declaration of the tree may take several in text, or none. */
+  declaration({ struct, declarators }: Declaration): string[] {
+    // An array that was declared again with its length has that length already.
+    const fresh = declarators.filter(({ variable }) => !this.declared.has(variable));
+    for (const { variable } of fresh) this.declared.add(variable);
+    if (fresh.length === 0) return struct === null ? [] : [this.baseType(struct)];
+
+    const groups = this.groupByQualifiers(fresh);
+    return groups.flatMap((group) => {
+      const late = this.lateFlags(group);
+      const qualifications = group.flatMap(({ variable }) => lateQualifications(variable.name, variable.flags & late));
+      return [this.together(group, group[0].variable.flags & ~late), ...qualifications];
+    });
+  }
+
+  /** Atomic counters that were declared together each have their own offset. */
+  private groupByQualifiers(declarators: Declarator[]): Declarator[][] {
+    if (declarators.length === 1) return [declarators];
+    const texts = declarators.map(({ variable }) => this.qualifiers(variable, variable.flags & ~LATE_FLAGS));
+    return texts.every((text) => text === texts[0]) ? [declarators] : declarators.map((declarator) => [declarator]);
+  }
+
+  /** The flags that cannot stand in front of these declarators. */
+  private lateFlags(group: readonly Declarator[]): number {
+    const { flags, layout } = group[0].variable;
+    const differing = group.reduce((bits, { variable }) => bits | (variable.flags ^ flags), 0);
+    // Older grammars have no place for both a layout and `invariant`.
+    const clashes =
+      (flags & Flag.invariant) !== 0 && layoutText(layout) !== "" && !this.dialect.offers(Feature.anyQualifierOrder);
+    return (differing & LATE_FLAGS) | (clashes ? Flag.invariant : 0);
+  }
+
+  private parameter(variable: Variable): string {
+    const dimensions = this.expressions.dimensions(variable.type);
+    const typeAndName =
+      variable.name === ""
+        ? this.baseType(variable.type) + dimensions
+        : `${this.baseType(variable.type)} ${variable.name}${dimensions}`;
+    return words(this.qualifiers(variable, variable.flags), typeAndName);
+  }
+
+  signature({ name, returnType, precision, flags, parameters }: UserFunction, shownName: string = name): string {
+    return words(
+      ...flagKeywords(flags),
+      this.precisions.keyword(returnType, precision, flags),
+      this.baseType(returnType) + this.expressions.dimensions(returnType),
+      `${shownName}(${parameters.map((parameter) => this.parameter(parameter)).join(", ")})`,
+    );
+  }
+}

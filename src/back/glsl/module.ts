@@ -1,0 +1,71 @@
+import { versionText } from "../../lang/dialect.ts";
+import { Flag } from "../../lang/qualifiers.ts";
+import type { Field } from "../../lang/types.ts";
+import type { Module, Statement, Variable } from "../../tree/nodes.ts";
+import { Writer } from "../text/writer.ts";
+import { LATE_FLAGS, lateQualifications } from "./declarations.ts";
+import { layoutText } from "./qualifiers.ts";
+import { StatementPrinter } from "./statements.ts";
+
+function printDirectives({ dialect, pragmas }: Module, writer: Writer): void {
+  writer.line(`#version ${versionText(dialect.version)}`);
+  for (const [extension, behavior] of dialect.requested) {
+    // These two only switch on directives, which are gone by now.
+    if (!extension.startsWith("GL_GOOGLE_")) writer.line(`#extension ${extension} : ${behavior}`);
+  }
+  // A final backslash would join the next line to the pragma.
+  for (const pragma of pragmas) writer.line(`#pragma ${pragma}`.replace(/[\s\\]+$/, ""));
+}
+
+function printStageLayouts({ inputLayout, outputLayout }: Module, writer: Writer): void {
+  for (const [storage, layout] of Object.entries({ in: inputLayout, out: outputLayout })) {
+    const text = layoutText(layout);
+    if (text !== "") writer.line(`${text} ${storage};`);
+  }
+}
+
+function variablesOf(statement: Statement): Variable[] {
+  return statement.kind === "declaration" ? statement.declarators.map(({ variable }) => variable) : [];
+}
+
+/** The fields of a redeclared `gl_PerVertex` with no instance name, which the code uses as plain variables. */
+function bareBuiltInFields(statement: Statement): readonly Field[] {
+  const type = variablesOf(statement).find(({ name }) => name === "")?.type;
+  return type?.kind === "block" && type.name === "gl_PerVertex" ? type.fields : [];
+}
+
+/** `invariant gl_Position;` and the like, for each built-in whose flags no declaration shows. */
+function builtInQualifications({ globals, statements }: Module): string[] {
+  const qualified = globals.filter(({ flags }) => (flags & Flag.BuiltIn) !== 0 && (flags & LATE_FLAGS) !== 0);
+  if (qualified.length === 0) return [];
+  const declared = new Set(statements.flatMap(variablesOf));
+  const fields = statements.flatMap(bareBuiltInFields);
+  return qualified
+    .filter((variable) => !declared.has(variable))
+    .flatMap(({ name, flags }) => {
+      const shown = fields.find((field) => field.name === name)?.flags ?? 0;
+      return lateQualifications(name, flags & ~shown);
+    })
+    .sort();
+}
+
+/** GLSL in the module's own version. Compiling and printing it again gives the same text. */
+export function printModule(module: Module): string {
+  const writer = new Writer();
+  const printer = new StatementPrinter(module.dialect, writer);
+  printDirectives(module, writer);
+  writer.gap();
+  printStageLayouts(module, writer);
+
+  // A built-in is qualified before its first use, but after its block is declared again.
+  const leadingCount = module.statements.findIndex((statement) => bareBuiltInFields(statement).length > 0) + 1;
+  for (const statement of module.statements.slice(0, leadingCount)) printer.statement(statement, true);
+  for (const text of builtInQualifications(module)) writer.line(`${text};`);
+  for (const statement of module.statements.slice(leadingCount)) printer.statement(statement, true);
+
+  // These come last because each also makes its buffer the default.
+  for (const [buffer, stride] of [...module.feedbackStrides].sort(([a], [b]) => a - b)) {
+    writer.line(`${layoutText({ xfb_buffer: buffer, xfb_stride: stride })} out;`);
+  }
+  return writer.text();
+}

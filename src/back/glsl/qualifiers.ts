@@ -1,0 +1,107 @@
+import type { Dialect } from "../../lang/dialect.ts";
+import { Flag, type Layout, layoutEntryText, type Precision } from "../../lang/qualifiers.ts";
+import { FLOAT, INT, innermost, isNumeric, type Type } from "../../lang/types.ts";
+import type { Variable } from "../../tree/nodes.ts";
+
+/** Joins the parts that are not empty. */
+export function words(...parts: string[]): string {
+  return parts.filter((part) => part !== "").join(" ");
+}
+
+/** Names come before numbers, whatever order the layout was built in. */
+export function layoutText(layout: Readonly<Layout>): string {
+  const names: string[] = [];
+  const numbers: string[] = [];
+  for (const [key, value] of Object.entries(layout).sort(([a], [b]) => layoutRank(a).localeCompare(layoutRank(b)))) {
+    if (value !== undefined) (typeof value === "number" ? numbers : names).push(layoutEntryText(key, value));
+  }
+  const entries = [...names, ...numbers];
+  return entries.length === 0 ? "" : `layout(${entries.join(", ")})`;
+}
+
+/** The keys that people write first; the others follow in the order of the alphabet. */
+const LEADING_KEYS = ["primitive", "packing", "location", "set"];
+
+function layoutRank(key: string): string {
+  return LEADING_KEYS.includes(key) ? String(LEADING_KEYS.indexOf(key)) : key;
+}
+
+const INHERITED_KEYS = ["packing", "matrixOrder", "stream", "xfb_buffer", "samplerBinding", "imageBinding"] as const;
+
+/** A field's layout without what its block says already. */
+export function memberLayout(field: Readonly<Layout>, block: Readonly<Layout>): Layout {
+  const own = { ...field };
+  for (const key of INHERITED_KEYS) {
+    if (own[key] === block[key]) own[key] = undefined;
+  }
+  return own;
+}
+
+function parameterDirection(flags: number): string {
+  if ((flags & Flag.out) === 0) return "";
+  return (flags & Flag.in) === 0 ? "out" : "inout";
+}
+
+export function storageKeyword({ name, storage, flags, type }: Variable, { stage }: Dialect): string {
+  const isLegacy = (flags & Flag.LegacyStorage) !== 0;
+  switch (storage) {
+    case "local":
+    case "global":
+      return "";
+    case "parameter":
+      return parameterDirection(flags);
+    case "in":
+      // EXT_shader_framebuffer_fetch redeclares this input with no keyword.
+      if (name === "gl_LastFragData") return "";
+      if (!isLegacy) return "in";
+      return stage === "vertex" ? "attribute" : "varying";
+    case "out":
+      if (!isLegacy) return (flags & Flag.in) === 0 ? "out" : "inout";
+      return stage === "fragment" ? "varying out" : "varying";
+    case "uniform":
+      return innermost(type).kind === "subroutine" ? "subroutine uniform" : "uniform";
+    default:
+      return storage;
+  }
+}
+
+/**
+ * Follows the `precision` statements. A precision that came from a default is not written, unless another default
+ * is in force where it is printed: at a prototype, which has the parameters of the definition, or after a pass.
+ */
+export class DefaultPrecisions {
+  private readonly matter: boolean;
+  private defaults: ReadonlyMap<Type, Precision>;
+
+  constructor({ es, stage }: Dialect) {
+    this.matter = es;
+    this.defaults = new Map<Type, Precision>([
+      [FLOAT, stage === "fragment" ? null : "highp"],
+      [INT, stage === "fragment" ? "mediump" : "highp"],
+    ]);
+  }
+
+  set(type: Type, precision: Precision): void {
+    this.defaults = new Map(this.defaults).set(type, precision);
+  }
+
+  scoped(print: () => void): void {
+    const outer = this.defaults;
+    print();
+    this.defaults = outer;
+  }
+
+  keyword(type: Type, precision: Precision, flags: number): string {
+    if (precision === null) return "";
+    if ((flags & Flag.ExplicitPrecision) !== 0) return precision;
+    if (!this.matter || (flags & Flag.BuiltIn) !== 0) return "";
+    const inForce = this.defaults.get(governingType(innermost(type)));
+    return inForce === undefined || inForce === precision ? "" : precision;
+  }
+}
+
+/** The type whose default precision applies. */
+function governingType(type: Type): Type {
+  if (!isNumeric(type) || type.scalar === "bool") return type;
+  return type.scalar === "float" ? FLOAT : INT;
+}

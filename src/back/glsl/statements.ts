@@ -1,0 +1,149 @@
+import type { Dialect } from "../../lang/dialect.ts";
+import type { Declaration, If, Loop, Statement, Switch, UserFunction } from "../../tree/nodes.ts";
+import type { Writer } from "../text/writer.ts";
+import { DeclarationPrinter, LATE_FLAGS } from "./declarations.ts";
+import { ExpressionPrinter } from "./expressions.ts";
+import { layoutText, words } from "./qualifiers.ts";
+
+/** Every body gets braces, so no `else` can dangle. */
+export class StatementPrinter {
+  private readonly writer: Writer;
+  private readonly expressions: ExpressionPrinter;
+  private readonly declarations: DeclarationPrinter;
+
+  constructor(dialect: Dialect, writer: Writer) {
+    this.writer = writer;
+    this.expressions = new ExpressionPrinter(dialect);
+    this.declarations = new DeclarationPrinter(dialect, this.expressions);
+  }
+
+  statement(statement: Statement, isGlobal: boolean = false): void {
+    const { writer, expressions, declarations } = this;
+    switch (statement.kind) {
+      case "declaration":
+        this.declaration(statement, isGlobal);
+        break;
+      case "expression":
+        writer.line(`${expressions.text(statement.expression)};`);
+        break;
+      case "block":
+        this.open("", statement.body);
+        writer.line("}");
+        break;
+      case "if":
+        this.ifChain(statement);
+        break;
+      case "for":
+      case "while":
+      case "do":
+        this.loop(statement);
+        break;
+      case "switch":
+        this.switch(statement);
+        break;
+      case "return":
+        writer.line(statement.value === null ? "return;" : `return ${expressions.text(statement.value)};`);
+        break;
+      case "precision":
+        declarations.precisions.set(statement.type, statement.precision);
+        writer.line(`precision ${statement.precision} ${statement.type.name};`);
+        break;
+      case "function":
+        this.definition(statement.function);
+        break;
+      case "prototype":
+        writer.line(`${declarations.signature(statement.function)};`);
+        break;
+      case "subroutineType":
+        writer.line(`subroutine ${declarations.signature(statement.function, statement.type.name)};`);
+        break;
+      default:
+        writer.line(`${statement.kind};`);
+    }
+  }
+
+  private declaration(declaration: Declaration, isGlobal: boolean): void {
+    for (const text of this.declarations.declaration(declaration)) {
+      const standsApart = isGlobal && text.includes("\n");
+      if (standsApart) this.writer.gap();
+      this.writer.line(`${text};`);
+      if (standsApart) this.writer.gap();
+    }
+  }
+
+  private inScope(print: () => void): void {
+    this.declarations.precisions.scoped(() => this.writer.indented(print));
+  }
+
+  /** All but the closing brace. */
+  private open(head: string, body: readonly Statement[]): void {
+    this.writer.line(words(head, "{"));
+    this.inScope(() => {
+      for (const statement of body) this.statement(statement);
+    });
+  }
+
+  private definition(userFunction: UserFunction): void {
+    const types = userFunction.subroutineTypes.map((type) => type.name).join(", ");
+    const subroutine = types === "" ? "" : `subroutine(${types})`;
+    const head = words(layoutText(userFunction.layout), subroutine, this.declarations.signature(userFunction));
+    this.writer.gap();
+    this.open(head, userFunction.body ?? []);
+    this.writer.line("}");
+    this.writer.gap();
+  }
+
+  private ifChain({ branches, otherwise }: If): void {
+    for (const [index, { condition, body }] of branches.entries()) {
+      this.open(`${index === 0 ? "if" : "} else if"} (${this.expressions.text(condition)})`, body);
+    }
+    if (otherwise !== null) this.open("} else", otherwise);
+    this.writer.line("}");
+  }
+
+  private loopInitializer([initializer]: readonly Statement[]): string {
+    if (initializer?.kind === "expression") return this.expressions.text(initializer.expression);
+    if (initializer?.kind !== "declaration") return "";
+    const { declarators } = initializer;
+    if (declarators.length === 0) return this.declarations.declaration(initializer).join("");
+    // Only one declaration fits here, so if one variable is `precise`, all are.
+    const late = declarators.reduce((bits, { variable }) => bits | (variable.flags & LATE_FLAGS), 0);
+    return this.declarations.together(declarators, declarators[0].variable.flags | late);
+  }
+
+  private loopCondition({ condition, conditionVariable: variable }: Loop): string {
+    if (variable !== null) return this.declarations.together([{ variable, initializer: condition }], variable.flags);
+    return condition === null ? "" : this.expressions.text(condition);
+  }
+
+  private loop(loop: Loop): void {
+    if (loop.kind === "for") {
+      const initializer = this.loopInitializer(loop.initializer);
+      const condition = this.loopCondition(loop);
+      const step = loop.step === null ? "" : this.expressions.text(loop.step);
+      this.open(`for (${initializer}${words(";", condition)}${words(";", step)})`, loop.body);
+      this.writer.line("}");
+      return;
+    }
+    const test = `while (${this.loopCondition(loop) || "true"})`;
+    this.open(loop.kind === "do" ? "do" : test, loop.body);
+    this.writer.line(loop.kind === "do" ? `} ${test};` : "}");
+  }
+
+  private switch({ selector, cases }: Switch): void {
+    const { writer, expressions } = this;
+    writer.line(`switch (${expressions.text(selector)}) {`);
+    this.inScope(() => {
+      for (const [index, { label, body }] of cases.entries()) {
+        writer.line(label === null ? "default:" : `case ${expressions.text(label)}:`);
+        const linesBefore = writer.lineCount;
+        writer.indented(() => {
+          for (const statement of body) this.statement(statement);
+          // A switch may not end in a label.
+          if (index === cases.length - 1 && writer.lineCount === linesBefore) writer.line("break;");
+        });
+      }
+    });
+    writer.line("}");
+  }
+}

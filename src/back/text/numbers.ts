@@ -1,0 +1,24 @@
+import { parseFloat32 } from "../../lang/arithmetic.ts";
+
+/** Decimals for finite numbers that are not negative. Each has a point or an exponent, so none reads as an integer. */
+
+const MOST_FLOAT_DIGITS = 9;
+
+/** The fewest digits that read back to the same 64-bit float. */
+export function doubleText(value: number): string {
+  const usual = String(value);
+  const scientific = value.toExponential().replace("e+", "e");
+  // `100.0` and `0.001` read better than `1e2` and `1e-3`.
+  if (usual.includes("e") || usual.length > scientific.length + 1) return scientific;
+  return usual.includes(".") ? usual : `${usual}.0`;
+}
+
+/** The fewest digits that read back to the same 32-bit float, also in a reader that goes by way of a double. */
+export function floatText(value: number): string {
+  for (let digits = 1; digits < MOST_FLOAT_DIGITS; digits++) {
+    const decimal = value.toPrecision(digits);
+    const double = Number(decimal);
+    if (Math.fround(double) === value && parseFloat32(decimal) === value) return doubleText(double);
+  }
+  return doubleText(Number(value.toPrecision(MOST_FLOAT_DIGITS)));
+}
