@@ -3,7 +3,10 @@ import type { Located } from "../../base/sources.ts";
 import type { Constant } from "../../lang/constants.ts";
 import type { Layout } from "../../lang/qualifiers.ts";
 import type { Stage } from "../../lang/stages.ts";
-import { hasFields, type Type } from "../../lang/types.ts";
+import { hasFields, Trait, type Type } from "../../lang/types.ts";
+import type { BoundImage, BoundTexture } from "./texture-request.ts";
+
+export type { BoundImage, BoundTexture };
 
 /**
  * The contract between the CPU pipeline (`src/run`) and a stage that was compiled to JavaScript.
@@ -41,6 +44,7 @@ import { hasFields, type Type } from "../../lang/types.ts";
  */
 
 export function slotCount(type: Type): number {
+  if ((type.traits & Trait.Wide) === 0) return type.size;
   if (type.kind === "array") return Math.max(type.length, 1) * slotCount(type.element);
   if (hasFields(type)) return type.fields.reduce((sum, field) => sum + slotCount(field.type), 0);
   return type.scalar === "int64" || type.scalar === "uint64" ? 2 * type.size : type.size;
@@ -111,14 +115,6 @@ export interface CompiledStage {
   /** Cheap: it generates no code. Instances share nothing but their resources. */
   instantiate(resources: StageResources): StageInstance;
 }
-
-/** A texture with its sampler state, as generated code calls it. `run/textures/bind.ts` makes these. */
-// biome-ignore lint/suspicious/noEmptyInterface: the sampling methods come with the code generator
-export interface BoundTexture {}
-
-/** One level of a texture, or one layer of it, as generated code loads and stores it. */
-// biome-ignore lint/suspicious/noEmptyInterface: the methods come with the code generator
-export interface BoundImage {}
 
 /**
  * All that a stage reaches outside itself. Uniforms and bindings stay as they are for the life of an instance, so it

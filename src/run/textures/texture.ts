@@ -1,14 +1,6 @@
 import type { Dimension } from "../../lang/types.ts";
 
-/**
- * Textures as plain data, so that they can be sent to a worker. `bind.ts` turns them into what generated code calls:
- *
- *     bindTexture(texture: Texture, sampler: SamplerState): BoundTexture
- *     bindImage(view: ImageView): BoundImage
- *
- * `formats.ts` has `quantizerOf(format): (texels: Texels, at: number) => void`, which rounds and clamps in place the
- * four numbers from `at` to what the format can hold, and `mipmaps.ts` has `withMipmaps(texture): Texture`.
- */
+/** Textures as plain data, so that they can be sent to a worker. `bind.ts` makes what generated code calls. */
 
 /**
  * Four numbers to a texel whatever the format, already decoded: a missing channel holds 0, or 1 for alpha; depth is in
@@ -24,6 +16,20 @@ export interface TextureLevel {
   readonly depth: number;
   /** Texel (x, y, z) starts at `4 * samples * ((z * height + y) * width + x)`. Row 0 is at t = 0. */
   readonly texels: Texels;
+}
+
+/** The index in `texels` of the first channel of a texel; -1 if there is no such texel. */
+export function texelStart(
+  level: TextureLevel,
+  samples: number,
+  x: number,
+  y: number,
+  z: number,
+  sample: number,
+): number {
+  const { width, height, depth } = level;
+  if ((x | y | z | sample) < 0 || x >= width || y >= height || z >= depth || sample >= samples) return -1;
+  return 4 * (samples * ((z * height + y) * width + x) + sample);
 }
 
 export interface Texture {

@@ -1,0 +1,73 @@
+import type { Call, Control, Instruction, Terminator } from "../../ssa/nodes.ts";
+import { addressOf } from "../../ssa/queries.ts";
+import { resolveAddress, runtimeLength, writeExtract, writeInsert, writeLoad, writeStore } from "./access.ts";
+import { writeBuiltIn } from "./builtins/index.ts";
+import type { Context } from "./context.ts";
+import { writeBinary, writeConstruct, writeConvert, writeSelect, writeUnary, writeUndefined } from "./operators.ts";
+import { readScalar, writeScalar } from "./places.ts";
+
+/** Rounds that an invocation may make after its pixel is dropped. A loop may have counted on `discard` to end. */
+const ROUNDS_AFTER_DISCARD = 256;
+
+/** Makes the lane a helper. */
+export function writeDemote({ writer, budget, memory }: Context): void {
+  writer.line("machine.live &= ~(1 << lane);");
+  writer.line(writeScalar(budget, `min(${readScalar(budget)}, ${ROUNDS_AFTER_DISCARD})`));
+  const isHelper = memory.supplied.get("gl_HelperInvocation");
+  if (isHelper !== undefined) writer.line(writeScalar(isHelper, "true"));
+}
+
+/** Writes an instruction that does not steer control. */
+export function writeInstruction(context: Context, node: Exclude<Instruction, Control | Terminator | Call>): void {
+  const { values } = context;
+  switch (node.kind) {
+    case "undefined":
+      writeUndefined(context, node);
+      break;
+    case "unary":
+      writeUnary(context, node);
+      break;
+    case "binary":
+      writeBinary(context, node);
+      break;
+    case "select":
+      writeSelect(context, node);
+      break;
+    case "convert":
+      writeConvert(context, node);
+      break;
+    case "construct":
+      writeConstruct(context, node);
+      break;
+    case "swizzle": {
+      const scalars = values.peek(node.operands[0]) as readonly string[];
+      const chosen = node.ref.map((component) => scalars[component]);
+      values.set(node, chosen);
+      break;
+    }
+    case "extract":
+      writeExtract(context, node);
+      break;
+    case "insert":
+      writeInsert(context, node);
+      break;
+    case "address":
+      // It is worked out where it is used.
+      break;
+    case "load":
+      writeLoad(context, node);
+      break;
+    case "store":
+      writeStore(context, node);
+      break;
+    case "length":
+      values.compute(node, [runtimeLength(resolveAddress(context, addressOf(node)))]);
+      break;
+    case "builtin":
+      writeBuiltIn(context, node);
+      break;
+    case "demote":
+      writeDemote(context);
+      break;
+  }
+}

@@ -1,0 +1,69 @@
+/** Where a local variable of the generated code has its value. */
+interface Definition {
+  readonly lines: string[];
+  readonly line: number;
+}
+
+/** A name or a literal that is not negative: nothing is gained by naming it again. */
+const ATOM = /^(\w+|\d+\.\d+)$/;
+
+/** Collects the text of generated functions. All names in it are made here, so none comes from a shader. */
+export class Writer {
+  private readonly functions: string[][] = [];
+  private readonly definitions = new Map<string, Definition>();
+  private lines: string[] = [];
+  private nextNumber = 0;
+  /** Characters in the function that is being written. */
+  length = 0;
+
+  name(prefix: string): string {
+    return prefix + this.nextNumber++;
+  }
+
+  /** Starts a function. The one before it can still be added to through the list that was returned for it. */
+  open(name: string, parameters: string): string[] {
+    this.lines = [`function ${name}(${parameters}) {`];
+    this.length = 0;
+    this.functions.push(this.lines);
+    return this.lines;
+  }
+
+  line(text: string): void {
+    this.lines.push(text);
+    this.length += text.length;
+  }
+
+  /** Evaluates an expression once, and gives what to write for its value. */
+  constant(expression: string): string {
+    return ATOM.test(expression) ? expression : this.declare("const", expression);
+  }
+
+  /** Always a new name. */
+  declare(keyword: "const" | "let", expression: string): string {
+    const name = this.name("v");
+    this.line(`${keyword} ${name} = ${expression};`);
+    this.settle(name);
+    return name;
+  }
+
+  /** Says that a variable has its final value from here on. */
+  settle(name: string): void {
+    this.definitions.set(name, { lines: this.lines, line: this.lines.length - 1 });
+  }
+
+  /** Whether `text` names a variable of another function than the one that is being written. */
+  isOutOfReach(text: string): boolean {
+    const definition = this.definitions.get(text);
+    return definition !== undefined && definition.lines !== this.lines;
+  }
+
+  /** Adds a statement just after the place where a variable gets its value. */
+  afterDefinition(name: string, statement: string): void {
+    const definition = this.definitions.get(name);
+    if (definition !== undefined) definition.lines[definition.line] += ` ${statement}`;
+  }
+
+  text(): string {
+    return this.functions.map((lines) => `${lines.join("\n")}\n}\n`).join("");
+  }
+}
