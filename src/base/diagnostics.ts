@@ -27,8 +27,8 @@ export type NoteInput = Note | string | undefined;
 const MAX_MACRO_NOTES = 8;
 
 function excerpt(sources: SourceTable, span: Span): Excerpt {
-  const location = sources.locate(span);
-  return { ...location, sourceLine: sources.fileAt(span.start).lineText(location.line) };
+  const [file, line] = sources.placeAt(span.start);
+  return { ...sources.locate(span), sourceLine: file.lineText(line) };
 }
 
 export function noteAt(sources: SourceTable, span: Span, message: string): Note | undefined {
@@ -105,8 +105,13 @@ export class Reporter {
     if (this.errorCount === MAX_DIAGNOSTICS) {
       this.halt("too-many-errors", span, `stopped after ${MAX_DIAGNOSTICS} errors`);
     }
+    this.add(this.create("error", code, span, message, notes));
+  }
+
+  /** Records an error that was made elsewhere. */
+  add(error: Diagnostic): void {
     this.errorCount++;
-    this.diagnostics.push(this.create("error", code, span, message, notes));
+    this.diagnostics.push(error);
   }
 
   warn(code: string, span: Span, message: string, ...notes: NoteInput[]): void {
@@ -115,8 +120,7 @@ export class Reporter {
   }
 
   halt(code: string, span: Span, message: string, ...notes: NoteInput[]): never {
-    this.errorCount++;
-    this.diagnostics.push(this.create("error", code, span, message, notes));
+    this.add(this.create("error", code, span, message, notes));
     throw new Halt();
   }
 

@@ -37,6 +37,14 @@ function countAtMost(sorted: readonly number[], value: number): number {
   return low;
 }
 
+/** What a `#line` directive says of the lines after it. */
+export interface Renumbering {
+  readonly shift: number;
+  readonly fileName: string;
+  /** The value of `__FILE__`. */
+  readonly fileNumber: number;
+}
+
 export class SourceFile {
   readonly name: string;
   readonly base: number;
@@ -48,6 +56,8 @@ export class SourceFile {
   /** Offsets in `text` where a line continuation was removed. */
   readonly joins: number[] = [];
   private lineStarts: number[] | null = null;
+  private readonly renumberedLines: number[] = [];
+  private readonly renumberings: Renumbering[] = [];
 
   constructor(name: string, source: string, base: number, includedAt: Span | null) {
     this.name = name;
@@ -81,6 +91,16 @@ export class SourceFile {
     const starts = this.starts();
     const line = countAtMost(starts, offset);
     return [line, offset - starts[line - 1] + 1];
+  }
+
+  renumber(fromLine: number, renumbering: Renumbering): void {
+    this.renumberedLines.push(fromLine);
+    this.renumberings.push(renumbering);
+  }
+
+  renumberingAt(line: number): Renumbering {
+    const latest = countAtMost(this.renumberedLines, line) - 1;
+    return latest < 0 ? { shift: 0, fileName: this.name, fileNumber: 0 } : this.renumberings[latest];
   }
 
   lineText(line: number): string {
@@ -143,15 +163,26 @@ export class SourceTable {
     return this.leaveMacros(position, "start")[0];
   }
 
-  /** Where a span stands in the file that its author wrote. */
+  /** The line and column in the text as it was given, whatever `#line` says. */
+  placeAt(position: number): [file: SourceFile, line: number, column: number] {
+    const [file, start] = this.leaveMacros(position, "start");
+    return [file, ...file.lineAndColumn(start)];
+  }
+
+  /** Where a span stands in the file that its author wrote, which `#line` may name. */
   locate(span: Span): Location {
     const [file, start] = this.leaveMacros(span.start, "start");
     const [endFile, end] = this.leaveMacros(span.end, "end");
     const [line, column] = file.lineAndColumn(start);
-    if (endFile !== file || end <= start) {
-      return { file: file.name, line, column, endLine: line, endColumn: column + 1 };
-    }
-    const [endLine, lastColumn] = file.lineAndColumn(end - 1);
-    return { file: file.name, line, column, endLine, endColumn: lastColumn + 1 };
+    const [endLine, lastColumn] = file.lineAndColumn(endFile === file && end > start ? end - 1 : start);
+    const renumbering = file.renumberingAt(line);
+    const shift = Math.max(renumbering.shift, 1 - line);
+    return {
+      file: renumbering.fileName,
+      line: line + shift,
+      column,
+      endLine: endLine + shift,
+      endColumn: lastColumn + 1,
+    };
   }
 }

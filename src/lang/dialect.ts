@@ -88,6 +88,16 @@ export class Dialect {
     this.verdicts.clear();
   }
 
+  /** `#extension all`. It is not a request, since it names no extension that the device must have. */
+  setAllBehaviors(behavior: ExtensionBehavior): void {
+    for (const extension of EXTENSIONS.keys()) {
+      if (this.supports(extension)) this.behaviors.set(extension, behavior);
+    }
+    if (behavior === "warn") this.requested.set("all", behavior);
+    this.warns = behavior === "warn";
+    this.verdicts.clear();
+  }
+
   offers(requirement: Requirement): boolean {
     let verdict = this.verdicts.get(requirement);
     if (verdict === undefined) {

@@ -1,0 +1,13 @@
+export type { Diagnostic, Note, Severity } from "../base/diagnostics.ts";
+export { type FormatOptions, formatDiagnostics } from "../base/format.ts";
+export type { IncludeResolver } from "../front/preprocess/includes.ts";
+export type { Limits } from "../lang/device.ts";
+export type { Environment } from "../lang/dialect.ts";
+export type { Stage } from "../lang/stages.ts";
+export type { Reflection } from "../link/reflection.ts";
+export { compile } from "./compile.ts";
+export { type LinkOptions, link } from "./link.ts";
+export { type Preprocessed, type PreprocessOptions, preprocess } from "./preprocess.ts";
+export type { Program } from "./program.ts";
+export type { Shader } from "./shader.ts";
+export type { CompileOptions } from "./source.ts";

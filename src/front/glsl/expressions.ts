@@ -1,0 +1,261 @@
+import type { BinaryOperator } from "../../lang/operators.ts";
+import { BINARY_PRECEDENCE } from "../../lang/operators.ts";
+import { Flag } from "../../lang/qualifiers.ts";
+import { Feature } from "../../lang/requirements.ts";
+import { BOOL, ERROR, innermost, type Type } from "../../lang/types.ts";
+import { createError, createLiteral } from "../../tree/create.ts";
+import type { AssignOperator, Expression, UserFunction } from "../../tree/nodes.ts";
+import { checkCall, checkSubroutineCall } from "../check/calls.ts";
+import { isPoisoned } from "../check/checker.ts";
+import { checkConstructor, checkParts, partType } from "../check/constructors.ts";
+import { checkIndex } from "../check/indexing.ts";
+import {
+  checkAssign,
+  checkBinary,
+  checkConditional,
+  checkSequence,
+  checkUnary,
+  checkUpdate,
+} from "../check/operators.ts";
+import { checkLength, checkSelection } from "../check/selection.ts";
+import { checkReads } from "../check/targets.ts";
+import { checkCallPlace } from "./call-places.ts";
+import { reportUnknownName } from "./hints.ts";
+import { parseNumber } from "./literals.ts";
+import { offeredOverloads, referenceTo, reportMisuse } from "./names.ts";
+import type { Name, Parser } from "./parser.ts";
+import { parseArraySizes, parseTypeName } from "./types.ts";
+import { warnIfTooDeep } from "./webgl.ts";
+
+const LOWEST_BINARY = BINARY_PRECEDENCE["||"];
+const NO_FUNCTIONS: readonly UserFunction[] = [];
+const TRUE = [1];
+const FALSE = [0];
+
+/** Reads from `(` to `)`. */
+function parseArguments(parser: Parser): Expression[] {
+  parser.expect("(");
+  const args: Expression[] = [];
+  if (parser.word.text === "void" && parser.peek().kind === ")") parser.advance();
+  if (parser.accept(")")) return args;
+  do args.push(parseAssignment(parser));
+  while (parser.accept(","));
+  if (!parser.accept(")")) parser.unexpected("`,` or `)`");
+  return args;
+}
+
+/** Reads a constructor's arguments; its type, which starts at `start`, has been read. */
+export function parseConstructor(parser: Parser, type: Type, start: number): Expression {
+  if (type.kind === "array") parser.require(Feature.arrayValues, parser.since(start), "an array constructor");
+  const args = parseArguments(parser);
+  return checkConstructor(parser, type, args, parser.since(start));
+}
+
+function parseCall(parser: Parser, name: Name): Expression {
+  const { binding } = name.word;
+  const args = parseArguments(parser);
+  const span = parser.since(name.start);
+  const functions = binding?.functions ?? NO_FUNCTIONS;
+  // Before GLSL 1.30, one function of the author's hides every built-in of its name.
+  const isHidden =
+    binding !== null &&
+    (binding.functions === null ? !parser.dialect.offers("110&!120") : parser.dialect.offers("110&!130"));
+  const builtIns = isHidden ? [] : offeredOverloads(parser, name.word);
+  if (functions.length > 0 || builtIns.length > 0) {
+    const call = checkCall(parser, { name: name.word.text, functions, builtIns }, args, span);
+    if (call.kind === "builtin" && args.length === 0) checkCallPlace(parser, call);
+    return call;
+  }
+  if (binding === null) reportUnknownName(parser, name, "function");
+  else if (binding.variable === null || !isPoisoned(binding.variable)) reportMisuse(parser, name, binding, "function");
+  return createError(span.start, span.end);
+}
+
+/** A subroutine uniform can only be called, after any indices. */
+function parseSubroutineCall(parser: Parser, name: Name): Expression {
+  let uniform = referenceTo(parser, name);
+  while (parser.at("[")) uniform = parseIndex(parser, uniform);
+  if (parser.at(".") && uniform.type.kind === "array") return uniform;
+  const args = parseArguments(parser);
+  const span = parser.since(name.start);
+  const signature = parser.subroutineSignatures.get(uniform.type);
+  if (signature !== undefined) return checkSubroutineCall(parser, uniform, signature, args, span);
+  return isPoisoned(uniform)
+    ? uniform
+    : parser.poison("bad-index", uniform, "index this array of subroutines to call one");
+}
+
+function parseTypedPrimary(parser: Parser): Expression {
+  const { start } = parser;
+  return parseConstructor(parser, parseArraySizes(parser, parseTypeName(parser)), start);
+}
+
+function parseNamed(parser: Parser): Expression {
+  const { binding } = parser.word;
+  if (binding !== null && binding.type !== null) return parseTypedPrimary(parser);
+  const name = parser.takeName();
+  const variable = binding === null ? null : binding.variable;
+  if (variable?.storage === "uniform" && innermost(variable.type).kind === "subroutine") {
+    return parseSubroutineCall(parser, name);
+  }
+  return parser.at("(") ? parseCall(parser, name) : referenceTo(parser, name);
+}
+
+function parsePrimary(parser: Parser): Expression {
+  const { word, start } = parser;
+  switch (word.kind) {
+    case "name":
+      return parseNamed(parser);
+    case "number":
+      return parseNumber(parser);
+    case "type":
+      return parseTypedPrimary(parser);
+    case "(": {
+      parser.advance();
+      const inner = parseExpression(parser);
+      parser.expect(")");
+      inner.start = start;
+      inner.end = parser.previousEnd;
+      return inner;
+    }
+    case "boolean":
+      return createLiteral(BOOL, word.text === "true" ? TRUE : FALSE, word.text, parser.takeName());
+    default:
+      return parser.unexpected("an expression");
+  }
+}
+
+function parseIndex(parser: Parser, base: Expression): Expression {
+  parser.advance();
+  const index = parseExpression(parser);
+  parser.expect("]");
+  return checkIndex(parser, base, index, parser.previousEnd);
+}
+
+function parseSelection(parser: Parser, base: Expression): Expression {
+  parser.advance();
+  const name = parser.expectName("a field's name");
+  if (name.word.text !== "length" || !parser.accept("(")) return checkSelection(parser, base, name.word, name);
+  parser.expect(")");
+  return checkLength(parser, base, parser.since(name.start));
+}
+
+export function parsePostfix(parser: Parser, primary: Expression): Expression {
+  const { nesting } = parser;
+  let result = primary;
+  for (; ; parser.descend()) {
+    const { kind } = parser.word;
+    if (kind === ".") {
+      result = parseSelection(parser, result);
+    } else if (kind === "[") {
+      result = parseIndex(parser, result);
+    } else if (kind === "++" || kind === "--") {
+      parser.advance();
+      result = checkUpdate(parser, "postfix", kind, result, parser.since(result.start));
+    } else {
+      parser.nesting = nesting;
+      return result;
+    }
+  }
+}
+
+function parseUnary(parser: Parser): Expression {
+  const { start } = parser;
+  const { kind } = parser.word;
+  let result: Expression;
+  parser.descend();
+  if (kind === "-" || kind === "!" || kind === "+" || kind === "~") {
+    parser.advance();
+    result = checkUnary(parser, kind, parseUnary(parser), start);
+  } else if (kind === "++" || kind === "--") {
+    parser.advance();
+    result = checkUpdate(parser, "prefix", kind, parseUnary(parser), parser.since(start));
+  } else {
+    result = parsePostfix(parser, parsePrimary(parser));
+  }
+  parser.nesting--;
+  return result;
+}
+
+/** Extends `first` with the operators that bind at least as tightly as `lowest`. A chain is read by the loop. */
+function parseBinary(parser: Parser, first: Expression, lowest: number): Expression {
+  let left = first;
+  for (let { word } = parser; word.precedence >= lowest; word = parser.word) {
+    parser.advance();
+    let right = parseUnary(parser);
+    if (parser.word.precedence > word.precedence) {
+      parser.descend();
+      right = parseBinary(parser, right, word.precedence + 1);
+      parser.nesting--;
+    }
+    left = checkBinary(parser, word.kind as BinaryOperator, left, right);
+  }
+  return left;
+}
+
+export function parseConditional(parser: Parser, first: Expression = parseUnary(parser)): Expression {
+  const condition = parseBinary(parser, first, LOWEST_BINARY);
+  if (!parser.accept("?")) return condition;
+  parser.descend();
+  const whenTrue = parseExpression(parser);
+  parser.expect(":");
+  const whenFalse = parseAssignment(parser);
+  parser.nesting--;
+  return checkConditional(parser, condition, whenTrue, whenFalse);
+}
+
+export function parseAssignment(parser: Parser, first: Expression = parseUnary(parser)): Expression {
+  const target = parseConditional(parser, first);
+  const { word } = parser;
+  // Every comparison that ends in `=` has been taken by now, so what is left is an assignment.
+  if (word.text[word.text.length - 1] !== "=") return target;
+  parser.advance();
+  parser.descend();
+  const value = parseAssignment(parser);
+  parser.nesting--;
+  return checkAssign(parser, word.kind as AssignOperator, target, value);
+}
+
+export function parseExpression(parser: Parser, first: Expression = parseUnary(parser)): Expression {
+  let result = parseAssignment(parser, first);
+  while (parser.accept(",")) result = checkSequence(parser, result, parseAssignment(parser));
+  return result;
+}
+
+/** Applies the rules that need a whole expression. `tokenCount` is the preprocessor's from before it was read. */
+function finish(parser: Parser, expression: Expression, tokenCount: number): Expression {
+  if (parser.flagsSeen & Flag.writeonly) checkReads(parser, expression);
+  if (parser.dialect.webgl) warnIfTooDeep(parser, expression, parser.preprocessor.tokenCount - tokenCount);
+  return expression;
+}
+
+/** An expression that is not part of another. `first` is its first operand, if that has been read. */
+export function parseFullExpression(parser: Parser, first?: Expression): Expression {
+  const { tokenCount } = parser.preprocessor;
+  return finish(parser, parseExpression(parser, first), tokenCount);
+}
+
+function parseInitializerPart(parser: Parser, type: Type): Expression {
+  const { start } = parser;
+  if (!parser.at("{")) return parseAssignment(parser);
+  const hint = "write a constructor, such as `float[2](1.0, 2.0)`";
+  parser.require(Feature.pack420, parser.here(), "an initializer list", hint);
+  parser.advance();
+  parser.descend();
+  const parts: Expression[] = [];
+  do parts.push(parseInitializerPart(parser, partType(type, parts.length) ?? ERROR));
+  while (parser.accept(",") && !parser.at("}"));
+  parser.nesting--;
+  parser.expect("}");
+  const span = parser.since(start);
+  const isSurplusList =
+    type !== ERROR && parts.some((part, index) => isPoisoned(part) && partType(type, index) === undefined);
+  if (isSurplusList) return parser.poison("bad-constructor", span, "this list has more parts than its type");
+  return checkParts(parser, type, "{}", parts, span);
+}
+
+/** What follows `=` in a declaration of `type`. It is not converted to that type yet. */
+export function parseInitializer(parser: Parser, type: Type): Expression {
+  const { tokenCount } = parser.preprocessor;
+  return finish(parser, parseInitializerPart(parser, type), tokenCount);
+}

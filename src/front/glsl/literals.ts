@@ -1,0 +1,61 @@
+import type { Span } from "../../base/sources.ts";
+import { parseFloat32, wrapScalar } from "../../lang/arithmetic.ts";
+import { Feature } from "../../lang/requirements.ts";
+import { DOUBLE, FLOAT, INT, INT64, UINT, UINT64 } from "../../lang/types.ts";
+import { createLiteral } from "../../tree/create.ts";
+import type { Expression } from "../../tree/nodes.ts";
+import type { Parser } from "./parser.ts";
+
+const FLOATING = /^((?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)([fF]|lf|LF)?$/;
+const INTEGER = /^(0[xX][\da-fA-F]+|0[0-7]*|[1-9]\d*)([uU]|[lL]|ul|UL)?$/;
+const LONGEST_NUMBER = 1024;
+
+function floatingLiteral(parser: Parser, [text, digits, suffix]: RegExpExecArray, span: Span): Expression {
+  if (suffix?.length === 2) {
+    parser.require(Feature.doubles, span, "a double literal");
+    return createLiteral(DOUBLE, [Number(digits)], text, span);
+  }
+  if (suffix !== undefined) parser.require(Feature.floatSuffix, span, "the suffix `f`", `write \`${digits}\``);
+  const value = parseFloat32(digits);
+  if (value === Infinity)
+    parser.reporter.warn("number-range", span, "this is too large for a float, and becomes infinity");
+  return createLiteral(FLOAT, [value], text, span);
+}
+
+function integerLiteral(parser: Parser, [text, digits, suffix = ""]: RegExpExecArray, span: Span): Expression {
+  const isUnsigned = /u/i.test(suffix);
+  const isWide = /l/i.test(suffix);
+  if (isWide) parser.require(Feature.int64, span, "a 64-bit literal");
+  else if (isUnsigned) parser.require(Feature.unsigned, span, "an unsigned literal");
+  const type = isWide ? (isUnsigned ? UINT64 : INT64) : isUnsigned ? UINT : INT;
+  const bits = isWide ? 64 : 32;
+  const exact = BigInt(digits.replace(/^0(?=\d)/, "0o"));
+  const value = BigInt.asUintN(bits, exact);
+  if (value !== exact) {
+    const severity = parser.dialect.offers(Feature.modern) ? "error" : "warn";
+    parser.reporter[severity]("number-range", span, `\`${text}\` does not fit in ${bits} bits`);
+  }
+  return createLiteral(type, [wrapScalar(isWide ? value : Number(value), type.scalar)], text, span);
+}
+
+function readNumber(parser: Parser, text: string, span: Span): Expression {
+  if (text.length > LONGEST_NUMBER)
+    return parser.poison("bad-number", span, `a number may have ${LONGEST_NUMBER} characters`);
+  const floating = FLOATING.exec(text);
+  if (floating !== null) return floatingLiteral(parser, floating, span);
+  const integer = INTEGER.exec(text);
+  if (integer !== null) return integerLiteral(parser, integer, span);
+  let hint: string | undefined;
+  if (/^\d+f$/i.test(text)) hint = `write \`${text.slice(0, -1)}.0\``;
+  else if (/^0\d+$/.test(text)) hint = "a leading 0 makes a number octal";
+  return parser.poison("bad-number", span, `\`${text}\` is not a number`, hint);
+}
+
+export function parseNumber(parser: Parser): Expression {
+  const { word } = parser;
+  const span = parser.here();
+  word.literal ??= readNumber(parser, word.text, span);
+  const { type, constant } = word.literal;
+  parser.advance();
+  return constant === null ? { ...word.literal, ...span } : createLiteral(type, constant, word.text, span);
+}

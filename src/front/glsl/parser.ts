@@ -1,0 +1,166 @@
+import { MAX_NESTING } from "../../base/limits.ts";
+import type { Span } from "../../base/sources.ts";
+import type { Layout } from "../../lang/qualifiers.ts";
+import type { Type } from "../../lang/types.ts";
+import type { Statement, UserFunction, Variable } from "../../tree/nodes.ts";
+import { Checker } from "../check/checker.ts";
+import { describeStrayCharacter } from "../preprocess/characters.ts";
+import type { Preprocessor } from "../preprocess/preprocessor.ts";
+import { END, type Word, type WordKind } from "../words.ts";
+import { reportKeywordOutOfPlace } from "./hints.ts";
+import { classifyName } from "./keywords.ts";
+
+/** Thrown, after its diagnostic is recorded, to resume at the next statement or declaration. */
+export class SyntaxFault {}
+
+/** A name and where it was written. */
+export interface Name extends Span {
+  readonly word: Word;
+}
+
+/** Where in a function's control flow the parser is. */
+export interface Flow {
+  loops: number;
+  switches: number;
+  /** Statements that enclose this one, other than plain blocks. */
+  branches: number;
+  hasReturned: boolean;
+}
+
+/** The cursor over a GLSL shader's tokens, and what its declarations have established so far. */
+export class Parser extends Checker {
+  readonly preprocessor: Preprocessor;
+  /** The token that has not been consumed yet. */
+  word: Word = END;
+  start = 0;
+  /** Where the last consumed token ended. */
+  previousEnd = 0;
+  nesting = 0;
+  readonly flow: Flow = { loops: 0, switches: 0, branches: 0, hasReturned: false };
+  /** What is not to be reported again: unknown names, those of a skipped statement, types with no precision. */
+  readonly excused = new Set<Word | Type>();
+  /** The variable whose initializer is being read. */
+  pendingName: Word | null = null;
+  readonly structDepths = new Map<Type, number>();
+  /** Inputs and outputs with an element to each vertex, which the stage's layout sizes. */
+  readonly perVertexArrays: Variable[] = [];
+  readonly unsizedLocals: Variable[] = [];
+  /** Structs defined inside another declaration, waiting to be put before it. */
+  readonly hoistedStructs: Statement[] = [];
+  /** What `layout(…) uniform;` and its like have set. */
+  readonly defaults: Record<"uniform" | "buffer" | "out", Layout> = { uniform: {}, buffer: {}, out: {} };
+  /** By storage and name. */
+  readonly blocks = new Map<string, Variable>();
+  /** The offset of the next atomic counter, by binding. */
+  readonly counterOffsets = new Map<number, number>();
+  readonly subroutineSignatures = new Map<Type, UserFunction>();
+  /** Functions that have had a prototype. */
+  readonly prototyped = new Set<UserFunction>();
+  readonly interlockCalls: string[] = [];
+  /** The flags of all variables and fields, so that a rule about a rare one can be skipped. */
+  flagsSeen = 0;
+  private peeked: Word | null = null;
+  private peekedStart = 0;
+
+  constructor(preprocessor: Preprocessor) {
+    super(preprocessor.reporter, preprocessor.dialect);
+    this.preprocessor = preprocessor;
+    preprocessor.classifyNamesWith(classifyName);
+  }
+
+  advance(): void {
+    this.previousEnd = this.start + this.word.text.length;
+    if (this.peeked === null) {
+      this.word = this.preprocessor.next();
+      this.start = this.preprocessor.start;
+    } else {
+      this.word = this.peeked;
+      this.start = this.peekedStart;
+      this.peeked = null;
+    }
+  }
+
+  /** The token after the current one. */
+  peek(): Word {
+    if (this.peeked === null) {
+      this.peeked = this.preprocessor.next();
+      this.peekedStart = this.preprocessor.start;
+    }
+    return this.peeked;
+  }
+
+  at(kind: WordKind): boolean {
+    return this.word.kind === kind;
+  }
+
+  accept(kind: WordKind): boolean {
+    if (this.word.kind !== kind) return false;
+    this.advance();
+    return true;
+  }
+
+  expect(kind: WordKind): void {
+    if (!this.accept(kind)) this.unexpected(`\`${kind}\``);
+  }
+
+  /** The current token's span. */
+  here(): Span {
+    return { start: this.start, end: this.start + this.word.text.length };
+  }
+
+  /** From `start` to the end of the last consumed token. */
+  since(start: number): Span {
+    return { start, end: this.previousEnd };
+  }
+
+  takeName(): Name {
+    const name = { word: this.word, start: this.start, end: this.start + this.word.text.length };
+    this.advance();
+    return name;
+  }
+
+  expectName(wanted: string): Name {
+    if (this.word.kind === "name") return this.takeName();
+    const { word } = this;
+    const couldBeMeantAsName = word.isName && /^[=;,[()]$/.test(this.peek().kind);
+    if (!couldBeMeantAsName) this.unexpected(wanted);
+    const message = `\`${word.text}\` is a ${word.kind === "reserved" ? "reserved word" : "keyword"} in ${this.dialect.name}`;
+    if (!this.excused.has(word)) this.error("reserved-name", this.here(), message, "choose another name");
+    if (word.kind === "reserved" || word.kind === "qualifier") this.excused.add(word);
+    throw new SyntaxFault();
+  }
+
+  /** A missing `;` at the end of a line is reported where it belongs, and the next line is read as if it were there. */
+  expectSemicolon(): void {
+    if (this.accept(";")) return;
+    const { sources } = this.reporter;
+    const end = this.previousEnd;
+    const last = sources.locate({ start: end - 1, end });
+    const endsLine = sources.locate(this.here()).line !== last.endLine;
+    const couldStartStatement = this.word.isName || this.at("end") || this.at("++") || this.at("--");
+    if (!this.at("}") && !(endsLine && couldStartStatement)) this.unexpected("`;`");
+    this.error("syntax", { start: end, end }, "expected `;` at the end of this statement");
+  }
+
+  unexpected(wanted: string): never {
+    const { word } = this;
+    if (word.kind === "stray") {
+      this.error("stray-character", this.here(), ...describeStrayCharacter(word.text));
+    } else if (word.kind === "##") {
+      this.error("syntax", this.here(), "`##` pastes tokens only in a macro, and only in desktop GLSL");
+    } else if (word === END) {
+      const end = this.previousEnd;
+      this.reporter.halt("syntax", { start: end, end }, `expected ${wanted}, but the file ends here`);
+    } else if (!this.excused.has(word) && !reportKeywordOutOfPlace(this)) {
+      this.error("syntax", this.here(), `expected ${wanted}, found \`${word.text}\``);
+    }
+    throw new SyntaxFault();
+  }
+
+  /** Goes one level deeper; the caller takes one from `nesting` on the way back. */
+  descend(): void {
+    if (++this.nesting > MAX_NESTING) {
+      this.reporter.halt("nesting-limit", this.here(), `this is nested more than ${MAX_NESTING} levels deep`);
+    }
+  }
+}

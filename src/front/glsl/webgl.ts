@@ -1,0 +1,73 @@
+import type { Span } from "../../base/sources.ts";
+import { FLOAT, hasFields, INT, innermost, type Type } from "../../lang/types.ts";
+import type { Expression, Loop, Variable } from "../../tree/nodes.ts";
+import { isPoisoned } from "../check/checker.ts";
+import type { Parser } from "./parser.ts";
+
+/** What WebGL asks of a shader beyond GLSL ES. */
+
+const MAX_STRUCT_NESTING = 4;
+/** Chromium refuses a tree this deep as too complex. Other browsers differ, so it is only a warning. */
+const CHROMIUM_DEPTH = 256;
+/** The levels of Chromium's tree around a function's statements. */
+const OUTER_LEVELS = 3;
+
+export function warnOfDepth(parser: Parser, span: Span, depth: number): void {
+  if (depth + OUTER_LEVELS < CHROMIUM_DEPTH) return;
+  const hint = "split it with temporary variables, or with early returns";
+  parser.reporter.warn("too-complex", span, "Chromium may refuse this as too deeply nested", hint);
+}
+
+export function warnIfTooDeep(parser: Parser, root: Expression, tokenCount: number): void {
+  if (tokenCount + parser.nesting + OUTER_LEVELS < CHROMIUM_DEPTH) return;
+  let depth = 0;
+  for (let level = [root]; level.length > 0; depth++) {
+    level = level.flatMap((node) => (node.constant === null ? node.operands : []));
+  }
+  warnOfDepth(parser, root, depth + parser.nesting);
+}
+
+function structNesting(type: Type, most: number): number {
+  const inner = innermost(type);
+  if (!hasFields(inner) || most === 0) return 0;
+  return 1 + inner.fields.reduce((deepest, field) => Math.max(deepest, structNesting(field.type, most - 1)), 0);
+}
+
+export function checkStructNesting(parser: Parser, fieldType: Type, span: Span): void {
+  if (structNesting(fieldType, MAX_STRUCT_NESTING) < MAX_STRUCT_NESTING) return;
+  parser.error("webgl-restriction", span, `in WebGL, structs may nest only ${MAX_STRUCT_NESTING} deep`);
+}
+
+const COMPARISONS = ["<", ">", "<=", ">=", "==", "!="];
+
+/** Whether a node applies its operator to the index and, if it takes a second operand, to a constant. */
+function worksOnIndex(node: Expression, index: Variable): boolean {
+  const [subject, amount] = node.operands;
+  return subject.kind === "variable" && subject.ref === index && (amount === undefined || amount.constant !== null);
+}
+
+/** Checks a loop's header against Appendix A of GLSL ES 1.00, and returns its index if it has one. */
+export function checkLoopHeader(parser: Parser, loop: Loop): Variable | null {
+  const refuse = (culprit: Expression | Span | null, rule: string): void => {
+    if (culprit !== null && "type" in culprit && isPoisoned(culprit)) return;
+    const hint = "the form is `for (int i = 0; i < 8; i++)`; to stop early, use `break`";
+    parser.error("webgl-restriction", culprit ?? loop, `in WebGL, a GLSL ES 1.00 loop ${rule}`, hint);
+  };
+  const [first] = loop.initializer;
+  const [declarator, second] = first?.kind === "declaration" ? first.declarators : [];
+  if (loop.kind !== "for" || declarator === undefined || second !== undefined) {
+    refuse(first ?? null, loop.kind === "for" ? "must declare one index" : "must be a `for`");
+    return null;
+  }
+  const { variable, initializer } = declarator;
+  const { condition, step } = loop;
+  const isComparison = condition?.kind === "binary" && COMPARISONS.includes(condition.op);
+  const isUpdate = step?.kind === "prefix" || step?.kind === "postfix" || step?.op === "+=" || step?.op === "-=";
+  if (isPoisoned(variable)) return variable;
+  if (variable.type !== INT && variable.type !== FLOAT) refuse(variable, "index must be an `int` or a `float`");
+  else if (!initializer?.constant) refuse(initializer, "index must start at a constant");
+  else if (!isComparison || !worksOnIndex(condition, variable))
+    refuse(condition, "must compare its index with a constant");
+  else if (!isUpdate || !worksOnIndex(step, variable)) refuse(step, "must step its index by a constant");
+  return variable;
+}

@@ -1,0 +1,79 @@
+import type { Span } from "../../base/sources.ts";
+import { NEWLINE, type Word } from "../words.ts";
+import { createMacro, sameDefinition, type Token, tokenSpan } from "./macros.ts";
+import type { Preprocessor } from "./preprocessor.ts";
+
+/** `#define` and `#undef`. */
+
+function readMacroName(preprocessor: Preprocessor): [Word, Span] {
+  const name = preprocessor.nextUnexpanded();
+  if (!name.isName) preprocessor.unexpected(name, "a macro's name");
+  const span = preprocessor.spanOf(name);
+  if (name.macro !== null && name.macro.origin !== "user") {
+    preprocessor.fail("reserved-name", span, `\`${name.text}\` is predefined, and cannot be changed`);
+  }
+  return [name, span];
+}
+
+function readParameters(preprocessor: Preprocessor): Word[] {
+  const parameters: Word[] = [];
+  let word = preprocessor.nextUnexpanded();
+  if (word.kind === ")") return parameters;
+  for (; ; word = preprocessor.nextUnexpanded()) {
+    if (!word.isName) preprocessor.unexpected(word, "a parameter's name");
+    if (parameters.includes(word)) {
+      preprocessor.fail("redefinition", preprocessor.spanOf(word), `there is already a parameter \`${word.text}\``);
+    }
+    parameters.push(word);
+    const separator = preprocessor.nextUnexpanded();
+    if (separator.kind === ")") return parameters;
+    if (separator.kind !== ",") preprocessor.unexpected(separator, "`,` or `)`");
+  }
+}
+
+function checkPastes(preprocessor: Preprocessor, body: readonly Token[]): void {
+  for (const edge of [body[0], body[body.length - 1]]) {
+    if (edge.word.kind === "##") preprocessor.fail("bad-paste", tokenSpan(edge), "`##` needs a token on each side");
+  }
+}
+
+export function define(preprocessor: Preprocessor): void {
+  const { reporter } = preprocessor;
+  const [name, span] = readMacroName(preprocessor);
+  if (name.text === "defined" || name.text.startsWith("GL_")) {
+    preprocessor.fail("reserved-name", span, `\`${name.text}\` is reserved, and cannot name a macro`);
+  }
+  if (name.text.includes("__")) reporter.warn("reserved-name", span, "names that contain `__` are reserved");
+  let word = preprocessor.nextUnexpanded();
+  let parameters: Word[] | null = null;
+  if (word.kind === "(" && preprocessor.start === span.end) {
+    parameters = readParameters(preprocessor);
+    word = preprocessor.nextUnexpanded();
+  }
+  const body: Token[] = [];
+  let pastes = false;
+  for (; word !== NEWLINE; word = preprocessor.nextUnexpanded()) {
+    body.push({ word, start: preprocessor.start, frozen: false });
+    // Where there is no pasting, `##` is a mistake only if it reaches the parser.
+    if (word.kind === "##") pastes = !preprocessor.dialect.es;
+  }
+  if (pastes) checkPastes(preprocessor, body);
+  const macro = createMacro("user", span, parameters, body, pastes);
+  if (name.macro !== null && !sameDefinition(name.macro, macro)) {
+    const earlier = reporter.note(name.macro, "it was defined here");
+    reporter.error(
+      "redefinition",
+      span,
+      `the macro \`${name.text}\` is defined differently`,
+      earlier,
+      "`#undef` it first",
+    );
+  }
+  name.macro = macro;
+}
+
+export function undefine(preprocessor: Preprocessor): void {
+  const [name] = readMacroName(preprocessor);
+  name.macro = null;
+  preprocessor.expectLineEnd();
+}

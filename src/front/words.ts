@@ -1,0 +1,128 @@
+import { BINARY_PRECEDENCE, type BinaryOperator } from "../lang/operators.ts";
+import type { Overload } from "../lang/overloads.ts";
+import type { Type } from "../lang/types.ts";
+import type { AssignOperator, Expression, Swizzle, UpdateOperator } from "../tree/nodes.ts";
+import type { Binding } from "./check/scopes.ts";
+import type { Macro } from "./preprocess/macros.ts";
+
+export type Punctuation =
+  | BinaryOperator
+  | AssignOperator
+  | UpdateOperator
+  | ("!" | "~" | "?" | ":" | ";" | "." | "(" | ")" | "[" | "]" | "{" | "}" | "#" | "##");
+
+export type StatementKeyword =
+  | ("if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default")
+  | ("break" | "continue" | "return" | "discard" | "demote" | "precision" | "struct");
+
+export type KeywordKind = StatementKeyword | "type" | "qualifier" | "boolean" | "reserved";
+
+/** `directive` is a `#` that starts a line; `newline` appears only at the end of a directive. */
+export type WordKind = Punctuation | KeywordKind | "name" | "number" | "stray" | "directive" | "newline" | "end";
+
+/**
+ * The spelling of a token, which exists once in a compile. All that is known of a spelling hangs on it, so that
+ * reading a token costs one lookup and no allocation. A token is a word and a position.
+ */
+export class Word {
+  readonly text: string;
+  kind: WordKind;
+  /** An identifier or a keyword; the preprocessor does not tell them apart. */
+  readonly isName: boolean;
+  /** As a binary operator; 0 for any other word. */
+  readonly precedence: number;
+  macro: Macro | null = null;
+  /** What the name means in the innermost scope that declares it. */
+  binding: Binding | null = null;
+  /** For a type's keyword. */
+  type: Type | null = null;
+  /** The rest remember what was worked out at the word's first use. */
+  overloads: readonly Overload[] | null = null;
+  literal: Expression | null = null;
+  swizzle: Swizzle | null = null;
+
+  constructor(text: string, kind: WordKind, precedence = 0) {
+    this.text = text;
+    this.kind = kind;
+    this.isName = kind === "name";
+    this.precedence = precedence;
+  }
+}
+
+// These words are the same in every compile, and never change.
+export const END = new Word("", "end");
+export const NEWLINE = new Word("", "newline");
+export const DIRECTIVE = new Word("#", "directive");
+
+// biome-ignore format: a row to each family
+const PUNCTUATION_KINDS: readonly Punctuation[] = [
+  "(", ")", "[", "]", "{", "}", ",", ";", ".", "?", ":", "#", "##",
+  "+", "-", "*", "/", "%", "++", "--", "!", "~", "&", "|", "^", "<<", ">>",
+  "<", ">", "<=", ">=", "==", "!=", "&&", "||", "^^",
+  "=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^=",
+];
+
+export const PUNCTUATION: ReadonlyMap<string, Word> = new Map(
+  PUNCTUATION_KINDS.map((kind) => [kind, new Word(kind, kind, BINARY_PRECEDENCE[kind as BinaryOperator] ?? 0)]),
+);
+
+export const HASH_SEED = 0x1505;
+
+export function hashStep(hash: number, code: number): number {
+  return Math.imul(hash ^ code, 0x01000193);
+}
+
+/** The names and numbers of one compile. It is an open hash table, so that a known word is found with no substring. */
+export class WordTable {
+  /** In order of first appearance. */
+  readonly words: Word[] = [];
+  /** Called once for each new name. */
+  onNewName: (word: Word) => void = () => {};
+  /** Pairs of a hash and an index into `words`, plus one. */
+  private slots = new Int32Array(2048);
+
+  intern(source: string, start: number, end: number, hash: number, kind: WordKind): Word {
+    const { slots } = this;
+    const mask = slots.length - 2;
+    let slot = (hash ^ (hash >>> 15)) & mask;
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+      if (slots[slot] !== hash) continue;
+      const word = this.words[slots[slot + 1] - 1];
+      if (isSpelled(word.text, source, start, end)) return word;
+    }
+    const word = new Word(source.slice(start, end), kind);
+    slots[slot] = hash;
+    slots[slot + 1] = this.words.push(word);
+    if (this.words.length * 3 > slots.length) this.grow();
+    if (kind === "name") this.onNewName(word);
+    return word;
+  }
+
+  get(text: string, kind: WordKind = "name"): Word {
+    let hash = HASH_SEED;
+    for (let index = 0; index < text.length; index++) hash = hashStep(hash, text.charCodeAt(index));
+    return this.intern(text, 0, text.length, hash, kind);
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    const slots = new Int32Array(old.length * 4);
+    const mask = slots.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = (old[from] ^ (old[from] >>> 15)) & mask;
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from];
+      slots[slot + 1] = old[from + 1];
+    }
+    this.slots = slots;
+  }
+}
+
+function isSpelled(text: string, source: string, start: number, end: number): boolean {
+  if (text.length !== end - start) return false;
+  for (let index = 0; index < text.length; index++) {
+    if (text.charCodeAt(index) !== source.charCodeAt(start + index)) return false;
+  }
+  return true;
+}
