@@ -1,8 +1,17 @@
-import { didYouMean } from "../base/suggest.ts";
-import { DEFAULT_LIMITS, type Limits } from "../lang/device.ts";
+import type { Limits } from "../lang/device.ts";
 import type { LinkSettings, Unit } from "../link/linker.ts";
 import { linkUnits } from "../link/pipeline.ts";
 import { emptyReflection } from "../link/reflection.ts";
+import {
+  BOOLEAN,
+  checkedLimits,
+  checkOptions,
+  isCount,
+  isNameList,
+  isRecord,
+  type OptionCheck,
+  oneOf,
+} from "./options.ts";
 import { createProgram, type Program } from "./program.ts";
 import { type CompiledUnit, type Shader, unitOf } from "./shader.ts";
 
@@ -21,22 +30,11 @@ export interface LinkOptions {
   limits?: Partial<Limits>;
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return Object.prototype.toString.call(value) === "[object Object]";
-}
-
-function isCount(value: unknown): boolean {
-  return Number.isSafeInteger(value) && (value as number) >= 0;
-}
-
-const OPTION_CHECKS: Readonly<Record<keyof LinkOptions, [expected: string, holds: (value: unknown) => boolean]>> = {
-  complete: ["true or false", (value) => typeof value === "boolean"],
-  separable: ["true or false", (value) => typeof value === "boolean"],
-  transformFeedbackVaryings: [
-    "an array of names",
-    (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
-  ],
-  transformFeedbackMode: ['"interleaved" or "separate"', (value) => value === "interleaved" || value === "separate"],
+const OPTION_CHECKS: Readonly<Record<keyof LinkOptions, OptionCheck>> = {
+  complete: BOOLEAN,
+  separable: BOOLEAN,
+  transformFeedbackVaryings: ["an array of names", isNameList],
+  transformFeedbackMode: oneOf(["interleaved", "separate"]),
   attributeLocations: [
     "an object that gives each name a whole number from 0",
     (value) => isRecord(value) && Object.values(value).every(isCount),
@@ -44,40 +42,15 @@ const OPTION_CHECKS: Readonly<Record<keyof LinkOptions, [expected: string, holds
   limits: ["an object", isRecord],
 };
 
-function checkKnown(path: string, key: string, known: object): void {
-  if (Object.hasOwn(known, key)) return;
-  throw new TypeError(
-    `link: ${path}.${key} is unknown; ${didYouMean(key, Object.keys(known)) ?? "see docs/linking.md"}`,
-  );
-}
-
-function checkedLimits(limits: Partial<Limits>): Partial<Limits> {
-  const stated = Object.entries(limits).filter(([, value]) => value !== undefined);
-  for (const [key, value] of stated) {
-    checkKnown("options.limits", key, DEFAULT_LIMITS);
-    const usual = DEFAULT_LIMITS[key as keyof Limits];
-    const isLike = Array.isArray(usual)
-      ? Array.isArray(value) && value.length === usual.length && value.every(isCount)
-      : typeof value === typeof usual && Number.isInteger(Number(value));
-    if (!isLike) throw new TypeError(`link: options.limits.${key} must be a value like ${JSON.stringify(usual)}`);
-  }
-  return Object.fromEntries(stated);
-}
-
 function settingsOf(options: LinkOptions): LinkSettings {
-  if (!isRecord(options as unknown)) throw new TypeError("link: options must be an object");
-  for (const [key, value] of Object.entries(options)) {
-    checkKnown("options", key, OPTION_CHECKS);
-    const [expected, holds] = OPTION_CHECKS[key as keyof LinkOptions];
-    if (value !== undefined && !holds(value)) throw new TypeError(`link: options.${key} must be ${expected}`);
-  }
+  checkOptions("link", options, OPTION_CHECKS);
   return {
     complete: options.complete ?? false,
     separable: options.separable ?? false,
     transformFeedbackVaryings: options.transformFeedbackVaryings ?? [],
     transformFeedbackMode: options.transformFeedbackMode ?? "interleaved",
     attributeLocations: new Map(Object.entries(options.attributeLocations ?? {})),
-    limits: checkedLimits(options.limits ?? {}),
+    limits: checkedLimits("link", options.limits ?? {}),
   };
 }
 

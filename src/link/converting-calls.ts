@@ -1,4 +1,4 @@
-import { tryConvert } from "../front/check/conversions.ts";
+import { converts } from "../front/check/conversions.ts";
 import type { Dialect } from "../lang/dialect.ts";
 import { Flag } from "../lang/qualifiers.ts";
 import { sameType, VOID } from "../lang/types.ts";
@@ -23,8 +23,13 @@ export function defineByConversion(
     if (callee.parameters.length !== parameters.length || !sameType(callee.returnType, returnType)) return [];
     const operands = parameters.map((parameter, index) => {
       const { type, flags } = callee.parameters[index];
-      const isCopiedOut = (flags | parameter.flags) & Flag.out;
-      return isCopiedOut ? null : tryConvert(dialect, createReference(parameter, prototype), type);
+      const argument = createReference(parameter, prototype);
+      if ((flags | parameter.flags) & Flag.out) return null;
+      if (sameType(parameter.type, type)) return argument;
+      // An implicit conversion is not printed, so the call would be to the prototype itself.
+      return converts(dialect, parameter.type, type)
+        ? createExpression("construct", type, "", null, [argument], start, end)
+        : null;
     });
     if (operands.includes(null)) return [];
     return [createExpression("call", returnType, "", callee, operands as Expression[], start, end)];

@@ -139,7 +139,7 @@ export function assignBindings(
     if (binding === undefined) continue;
     if (!vulkan) linker.fits(limit, binding + count, variable, `reaching the end of \`${name}\``, "bindings");
     const rival = slots.claim(binding, count, { ...variable, name });
-    if (rival === undefined || isCounter || resource.stages.length === 0 || rival.name === name) continue;
+    if (rival === undefined || isCounter || rival.name === name) continue;
     const note = noteAt(rival.sources, rival, "the other declaration is here");
     linker.warn("binding-overlap", variable, `\`${name}\` and \`${rival.name}\` share a binding`, note);
   }
