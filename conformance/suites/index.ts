@@ -3,6 +3,7 @@ import { blockLayout } from "./block-layout.ts";
 import { browser } from "./browser.ts";
 import { casesPrinted } from "./cases.ts";
 import { corpusBuild, corpusFixedPoint, corpusPrinted, corpusReflection } from "./corpus.ts";
+import { casesCpu, piglitCpu } from "./cpu.ts";
 import { deqpGles2And3, deqpGles31 } from "./deqp.ts";
 import { mutations } from "./mutations.ts";
 import { piglitCompile } from "./piglit-compile.ts";
@@ -18,6 +19,7 @@ export const suites: readonly Suite[] = [
   corpusPrinted,
   corpusFixedPoint,
   casesPrinted,
+  casesCpu,
   browser,
   mutations,
   deqpGles2And3,
@@ -27,6 +29,7 @@ export const suites: readonly Suite[] = [
   piglitExecuteLinks,
   piglitReflection,
   piglitMesa,
+  piglitCpu,
   vulkan,
   blockLayout,
 ];
