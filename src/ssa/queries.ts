@@ -121,3 +121,17 @@ export function instructionsOf(region: Region): Instruction[] {
   }
   return instructions;
 }
+
+/** Every node of a region: its instructions, their joins and the constants that they use. */
+export function nodesOf(region: Region): Set<Value> {
+  const nodes = new Set<Value>(region.parameters);
+  forEachInstruction(region, (instruction) => {
+    for (const operand of instruction.operands) {
+      if (operand.kind === "constant") nodes.add(operand);
+    }
+    nodes.add(instruction);
+    for (const result of instruction.results) nodes.add(result);
+    for (const parameter of instruction.regions.flatMap((inner) => inner.parameters)) nodes.add(parameter);
+  });
+  return nodes;
+}

@@ -1,14 +1,13 @@
-import type { SsaFunction } from "../nodes.ts";
+import type { SsaFunction, Value } from "../nodes.ts";
 
-/**
- * Facts about one function, found on first use and kept on it until a pass changes it. They are plain arrays, maps
- * and records, so that the pass runner can compare a kept one with a fresh one.
- */
+/** Facts about one function, found on first use and kept on it until a pass changes it. */
 export interface Analysis<Facts> {
   readonly name: string;
   /** The facts also depend on the functions that this one calls. */
   readonly readsCallees: boolean;
   compute(subject: SsaFunction): Facts;
+  /** What they say of one node, in arrays and records, so that kept facts can be compared with fresh ones. */
+  about(facts: Facts, node: Value): unknown;
 }
 
 export function factsOf<Facts>(subject: SsaFunction, analysis: Analysis<Facts>): Facts {

@@ -145,4 +145,5 @@ export const EFFECTS: Analysis<EffectFacts> = {
     }
     return computeOwn(subject);
   },
+  about: ({ byId, ofCall }, node) => [byId[node.id] ?? 0, ofCall],
 };

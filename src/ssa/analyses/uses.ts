@@ -23,6 +23,7 @@ export const USES: Analysis<Lists<Instruction>> = {
     });
     return users;
   },
+  about: (users, node) => users[node.id],
 };
 
 /** The values that are handed to each join of an `if`, `loop` or `switch`, in the order of the code. */
@@ -40,4 +41,5 @@ export const INCOMING: Analysis<Lists<Value>> = {
     });
     return incoming;
   },
+  about: (incoming, node) => incoming[node.id],
 };

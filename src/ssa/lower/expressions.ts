@@ -26,12 +26,12 @@ import {
 import { findExpression, leftSpine, writesOperand } from "../../tree/queries.ts";
 import { remove } from "../edit.ts";
 import type { BinaryOp, Value } from "../nodes.ts";
+import { dependsOnSpecialization } from "../specializations.ts";
 import { isShift } from "../typing.ts";
 import { lowerBuiltInCall, lowerCall, lowerSubroutineCall } from "./calls.ts";
 import type { Lowering } from "./context.ts";
 import { lowerBranch } from "./control.ts";
 import { addressOfPlace, lowerPlace, read, write } from "./places.ts";
-import { dependsOnSpecialization } from "./survey.ts";
 
 /** The value of a constant expression, unless specializing the shader can change it. */
 export function foldedValue(context: Lowering, node: Expression): Constant | null {

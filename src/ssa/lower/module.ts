@@ -8,13 +8,13 @@ import { calleesFirst, sortFunctions } from "../calls.ts";
 import { createSsaFunction, createSsaModule, voidSignature } from "../create.ts";
 import type { SsaFunction, SsaModule } from "../nodes.ts";
 import { isCopiedIn } from "../queries.ts";
+import { isSpecialized } from "../specializations.ts";
 import { sweep } from "../sweep.ts";
 import { Lowering, type ModuleContext } from "./context.ts";
 import { lowerExpression } from "./expressions.ts";
 import { placeOf, write } from "./places.ts";
 import { markPrecise } from "./precise.ts";
 import { declare, lowerReturn, lowerStatements } from "./statements.ts";
-import { isSpecialized } from "./survey.ts";
 
 export interface LowerOptions {
   /** Also the functions that `main` never reaches. A module with no `main` gets them anyway. */

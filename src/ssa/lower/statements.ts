@@ -3,11 +3,12 @@ import { createVariable } from "../../tree/create.ts";
 import type { Declarator, Expression, If, Loop, Statement, Switch, Variable } from "../../tree/nodes.ts";
 import type { CaseLabels, Control, Value } from "../nodes.ts";
 import { constantNumber, isCopiedOut } from "../queries.ts";
+import { isSpecialized } from "../specializations.ts";
 import type { Exit, Lowering, Target } from "./context.ts";
 import { exitBy, leave, lowerBranch, lowerInto, meet } from "./control.ts";
 import { lowerExpression } from "./expressions.ts";
 import { placeOf, read, write } from "./places.ts";
-import { isSpecialized, variablesDeclaredBy } from "./survey.ts";
+import { variablesDeclaredBy } from "./survey.ts";
 import { inDeclarationOrder } from "./variables.ts";
 
 /** An `else if` nests only while it lies no deeper than this; the rest of its chain follows, guarded by a flag. */

@@ -1,8 +1,8 @@
-import { Flag } from "../../lang/qualifiers.ts";
 import { Trait } from "../../lang/types.ts";
 import type { Expression, Statement, Variable } from "../../tree/nodes.ts";
-import { findExpression, rootVariable } from "../../tree/queries.ts";
+import { rootVariable } from "../../tree/queries.ts";
 import { visitStatements } from "../../tree/visit.ts";
+import { dependsOnSpecialization } from "../specializations.ts";
 
 /** What lowering must know of a function's variables before it meets them. */
 export interface Survey {
@@ -10,20 +10,6 @@ export interface Survey {
   readonly addressed: ReadonlySet<Variable>;
   /** The variables that each loop and switch assigns, at any depth. */
   readonly assigned: ReadonlyMap<Statement, ReadonlySet<Variable>>;
-}
-
-export function isSpecialized(variable: Variable): boolean {
-  return (variable.flags & Flag.Specialized) !== 0;
-}
-
-/** Whether an expression's folded value is only a default, because a specialization constant takes part. */
-export function dependsOnSpecialization(root: Expression): boolean {
-  const isSpecializedLeaf = (node: Expression): boolean => {
-    if (node.kind === "variable") return isSpecialized(node.ref);
-    const base = node.kind === "length" ? node.operands[0].type : null;
-    return base?.kind === "array" && base.specializedLength !== null;
-  };
-  return findExpression(root, isSpecializedLeaf) !== null;
 }
 
 function carriesVariables({ kind }: Statement): boolean {

@@ -1,0 +1,229 @@
+import { type Located, NOWHERE } from "../../base/sources.ts";
+import type { Constant } from "../../lang/constants.ts";
+import { Flag, higherPrecision, type Precision } from "../../lang/qualifiers.ts";
+import {
+  arrayType,
+  FLOAT,
+  hasFields,
+  INT,
+  innermost,
+  type StructType,
+  structType,
+  Trait,
+  type Type,
+  typeName,
+} from "../../lang/types.ts";
+import { cloneExpression } from "../../tree/clone.ts";
+import { createFunction, createModule, createReference, createVariable } from "../../tree/create.ts";
+import {
+  type Expression,
+  type Module,
+  specializedLengthOf,
+  type UserFunction,
+  type Variable,
+} from "../../tree/nodes.ts";
+import { visitExpression } from "../../tree/visit.ts";
+import { copySettings, hasPrecision } from "../create.ts";
+import type { ConstantValue, SsaModule } from "../nodes.ts";
+import { forEachInstruction } from "../queries.ts";
+import { dependsOnSpecialization } from "../specializations.ts";
+import { takesPrecision } from "../typing.ts";
+import { constantExpression } from "./constants.ts";
+import { Names } from "./names.ts";
+import { declarationOf, UNWRITTEN } from "./trees.ts";
+
+interface Qualified {
+  readonly type: Type;
+  readonly precision: Precision;
+  readonly flags: number;
+}
+
+/** The names that a variable puts in the global scope. */
+export function namesOf(variable: Variable): string[] {
+  const block = innermost(variable.type);
+  if (block.kind !== "block") return [variable.name];
+  return [block.name, ...(variable.name === "" ? block.fields.map((field) => field.name) : [variable.name])];
+}
+
+function precisionClass(type: Type): Type | null {
+  const inner = innermost(type);
+  if (inner.rows === 0 || inner.scalar === "bool") return null;
+  return (inner.traits & Trait.Floating) !== 0 ? FLOAT : INT;
+}
+
+/**
+ * The global scope of the tree that is being made. Each struct, variable and constant is declared when it is first
+ * asked for, and so stands before whatever needs it.
+ */
+export class Globals {
+  readonly tree: Module;
+  readonly names = new Names();
+  /** The built-in functions that the module calls. */
+  readonly builtInNames = new Set<string>();
+  private readonly module: SsaModule;
+  private readonly initialValues: ReadonlyMap<Variable, Constant>;
+  private readonly defaults = new Map<Type | null, Precision>();
+  /** For a variable whose value has no precision of its own. */
+  private highestPrecision: Precision = "mediump";
+  private readonly types = new Map<Type, Type>();
+  private readonly variables = new Map<Variable, Variable>();
+  private readonly constants = new Map<string, Variable>();
+  private readonly constantTexts = new Map<Constant, string>();
+  private readonly subroutineSignatures = new Map<Type, UserFunction>();
+
+  constructor(module: SsaModule, initialValues: ReadonlyMap<Variable, Constant>) {
+    this.module = module;
+    this.initialValues = initialValues;
+    this.tree = { ...createModule(module.dialect, module.sources), ...copySettings(module.settings) };
+    this.survey();
+    for (const name of [...this.builtInNames, "main"]) this.names.reserve(name);
+    for (const { name, types } of module.subroutines) {
+      for (const each of [name, ...types.map((type) => type.name)]) this.names.reserve(each);
+    }
+    for (const variable of module.globals) {
+      for (const name of variable.storage === "global" ? [] : namesOf(variable)) this.names.reserve(name);
+    }
+    // One that hides a built-in function must wait for its first use, as it did in the source.
+    for (const variable of module.globals) {
+      if (!namesOf(variable).some((name) => this.builtInNames.has(name))) this.variable(variable);
+    }
+  }
+
+  /** Finds the built-ins in use, and makes the commonest precisions the defaults. */
+  private survey(): void {
+    const counts = new Map([FLOAT, INT].map((type) => [type as Type | null, new Map<Precision, number>()]));
+    const count = ({ type, precision }: { type: Type; precision: Precision }): void => {
+      const tally = precision === null ? undefined : counts.get(precisionClass(type));
+      tally?.set(precision, (tally.get(precision) ?? 0) + 1);
+      if (tally !== undefined) this.highestPrecision = higherPrecision(this.highestPrecision, precision);
+    };
+    for (const variable of hasPrecision(this.module) ? this.module.globals : []) count(variable);
+    for (const { body } of this.module.functions) {
+      forEachInstruction(body, (node) => {
+        if (node.kind === "builtin") this.builtInNames.add(node.ref.name);
+        count(node);
+      });
+    }
+    for (const [type, tally] of counts) {
+      const [commonest] = [...tally].sort((a, b) => b[1] - a[1]);
+      if (type === null || commonest === undefined) continue;
+      this.defaults.set(type, commonest[0]);
+      this.tree.statements.push({ kind: "precision", precision: commonest[0], type, ...UNWRITTEN });
+    }
+  }
+
+  /** The type, precision and flags that a declaration has in the new tree. */
+  qualify({ type, precision, flags }: Qualified, typeNameHint = "unnamed"): Qualified {
+    const raised = this.type(type, typeNameHint);
+    if ((flags & Flag.BuiltIn) !== 0) return { type: raised, precision, flags };
+    const plain = flags & ~Flag.ExplicitPrecision;
+    if (!hasPrecision(this.module) || !takesPrecision(type)) return { type: raised, precision: null, flags: plain };
+    const settled = precision ?? this.highestPrecision;
+    const isDefault = settled === this.defaults.get(precisionClass(type));
+    return { type: raised, precision: settled, flags: isDefault ? plain : plain | Flag.ExplicitPrecision };
+  }
+
+  /** A struct with no name is named after `hint`, what it declares, so that all stages give it the same. */
+  type(original: Type, hint = "unnamed"): Type {
+    if (original.kind === "array") {
+      const length = specializedLengthOf(original);
+      return arrayType(this.type(original.element, hint), original.length, length && this.specialization(length));
+    }
+    if (original.kind === "subroutine") this.subroutineSignature(original);
+    if (!hasFields(original) || original.name.startsWith("gl_")) return original;
+    let type = this.types.get(original);
+    if (type === undefined) {
+      type = this.struct(original, hint);
+      this.types.set(original, type);
+    }
+    return type;
+  }
+
+  private struct(original: StructType, hint: string): StructType {
+    const fields = original.fields.map((field) => ({ ...field, ...this.qualify(field, field.name) }));
+    if (original.kind === "block") return structType(original.name, fields, "block");
+    const struct = structType(this.names.claim(original.name || `${hint}Type`), fields);
+    this.tree.statements.push({ kind: "declaration", struct, declarators: [], ...UNWRITTEN });
+    return struct;
+  }
+
+  /** In the new tree every subroutine is an `int()` that returns its index, on which the callers switch. */
+  subroutineSignature(type: Type): UserFunction {
+    let signature = this.subroutineSignatures.get(type);
+    if (signature === undefined) {
+      signature = createFunction(type.name, { type: INT, precision: null, flags: 0 }, [], this.nowhere);
+      this.subroutineSignatures.set(type, signature);
+      this.names.reserve(type.name);
+      this.tree.statements.push({ kind: "subroutineType", type, function: signature, ...UNWRITTEN });
+    }
+    return signature;
+  }
+
+  get nowhere(): Located {
+    return { sources: this.module.sources, start: NOWHERE, end: NOWHERE };
+  }
+
+  variable(original: Variable): Variable {
+    let variable = this.variables.get(original);
+    if (variable === undefined) {
+      const isPrivate = original.storage === "global" || original.storage === "local";
+      const isRenamed = isPrivate && (original.flags & Flag.BuiltIn) === 0;
+      variable = {
+        ...original,
+        ...this.qualify(original, original.name),
+        name: isRenamed ? this.names.claim(original.name || "global") : original.name,
+        storage: isPrivate ? "global" : original.storage,
+        highestIndices: null,
+      };
+      this.variables.set(original, variable);
+      this.declare(variable, this.initializerOf(original, variable.type));
+    }
+    return variable;
+  }
+
+  private initializerOf(original: Variable, type: Type): Expression | null {
+    if ((original.flags & Flag.BuiltIn) !== 0) return null;
+    const specialization = this.module.specializations.get(original);
+    if (specialization !== undefined) return this.specialization(specialization);
+    const value = this.initialValues.get(original) ?? original.constant;
+    return value === null ? null : constantExpression(type, value);
+  }
+
+  private declare(variable: Variable, initializer: Expression | null): void {
+    this.tree.globals.push(variable);
+    const isImplicit = (variable.flags & (Flag.BuiltIn | Flag.Redeclared)) === Flag.BuiltIn;
+    if (!isImplicit) this.tree.statements.push(declarationOf(variable, initializer));
+  }
+
+  /** A copy in which ordinary constants, whose declarations are gone, are folded. */
+  private specialization(original: Expression): Expression {
+    const folded = visitExpression(cloneExpression(original), {
+      enterExpression: (node, cursor) => {
+        if (node.constant === null || node.kind === "binary" || dependsOnSpecialization(node)) return undefined;
+        cursor.replace(constantExpression(node.type, node.constant));
+        return "skip";
+      },
+    });
+    return cloneExpression(folded, { variable: (each) => this.variable(each), type: (each) => this.type(each) });
+  }
+
+  /** A literal, or for a constant with a name, a `const` that all its equals share. */
+  constant(value: ConstantValue): Expression {
+    const { name, ref } = value;
+    if (name === "") return constantExpression(this.type(value.type), ref);
+    const text = this.constantTexts.get(ref) ?? ref.map((scalar) => (Object.is(scalar, -0) ? "-0" : scalar)).join();
+    this.constantTexts.set(ref, text);
+    const key = `${name} ${value.precision} ${typeName(this.type(value.type))} ${text}`;
+    let variable = this.constants.get(key);
+    if (variable === undefined) {
+      const isBuiltIn = name.startsWith("gl_");
+      const flags = isBuiltIn ? Flag.const | Flag.BuiltIn : Flag.const;
+      const qualified = this.qualify({ type: value.type, precision: value.precision, flags });
+      const created = createVariable(isBuiltIn ? name : this.names.claim(name), value.type, "global", this.nowhere);
+      variable = { ...created, ...qualified, constant: ref };
+      this.constants.set(key, variable);
+      this.declare(variable, constantExpression(variable.type, ref));
+    }
+    return createReference(variable, value);
+  }
+}

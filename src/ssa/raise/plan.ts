@@ -1,0 +1,255 @@
+import type { Dialect } from "../../lang/dialect.ts";
+import { higherPrecision } from "../../lang/qualifiers.ts";
+import { isNumeric, Trait } from "../../lang/types.ts";
+import { factsOf, nodeTable } from "../analyses/cache.ts";
+import { conflicts, EFFECTS, Effect, OBSERVABLE } from "../analyses/effects.ts";
+import { type Counter, LOOPS } from "../analyses/loops.ts";
+import { type Lists, USES } from "../analyses/uses.ts";
+import type { JoinModel } from "../create.ts";
+import type { Instruction, Region, SsaFunction, Value } from "../nodes.ts";
+import { addressOf, forEachInstruction, isControl, isCopiedOut, joinsFedBy, regionOf } from "../queries.ts";
+import { PATH_STARTS } from "./prepare.ts";
+import { changesOnlyPrecision, hasOnlyCountedLoops, isAssignable } from "./rules.ts";
+
+/** Levels in one expression. Chromium refuses trees of 256, statements included. */
+const MAX_DEPTH = 40;
+/** Nodes in an expression that is written out again at each use. */
+const MAX_REPEATED_SIZE = 64;
+const EFFECT_BITS = Object.values(Effect);
+
+/** A `statement` that gives a value assigns it to a variable. */
+export type Form = "statement" | "inlined" | "repeated";
+
+/** Decides, for each instruction of a function, where its text will stand. */
+export class Plan {
+  /** The loops that must be written as `for (int i = 0; i < 4; i++)`. */
+  readonly counters = new Map<Value, Counter>();
+  private readonly subject: SsaFunction;
+  private readonly dialect: Dialect;
+  private readonly uses: Lists<Instruction>;
+  private readonly ownEffects: readonly number[];
+  private readonly forms: Form[];
+  /** The `if`s that are written as `?:`, `&&` or `||`. */
+  private readonly choices = new Set<Value>();
+  // These four describe the whole expression of a value: it and all that is inlined into it.
+  private readonly effects: number[];
+  private readonly depths: number[];
+  private readonly sizes: number[];
+  private readonly isConstant: boolean[];
+  /** Instructions are numbered in order, and these tell which stood between a value and its use. */
+  private readonly times: number[];
+  private readonly lastTimeOfEffect = EFFECT_BITS.map(() => 0);
+  private lastTimeOfControl = 0;
+  private now = 0;
+
+  constructor(subject: SsaFunction, dialect: Dialect) {
+    this.subject = subject;
+    this.dialect = dialect;
+    this.uses = factsOf(subject, USES);
+    this.ownEffects = factsOf(subject, EFFECTS).byId;
+    this.forms = nodeTable<Form>(subject, "statement");
+    this.effects = nodeTable(subject, 0);
+    this.depths = nodeTable(subject, 0);
+    this.sizes = nodeTable(subject, 0);
+    this.times = nodeTable(subject, 0);
+    this.isConstant = nodeTable(subject, false);
+    if (hasOnlyCountedLoops(dialect)) this.planCountedLoops();
+    this.region(subject.body);
+  }
+
+  /** Whether a value is written out where it is used, and not read from a variable. */
+  isEmbedded(value: Value): boolean {
+    return value.kind === "constant" || this.forms[value.id] !== "statement";
+  }
+
+  isChoice(value: Value): boolean {
+    return this.choices.has(value);
+  }
+
+  /** Whether an instruction becomes a statement with others inside. */
+  isCompound(value: Value): boolean {
+    return isControl(value) && !this.choices.has(value);
+  }
+
+  /** The values that the text of an instruction, or of the result of a choice, is made of. */
+  partsOf(value: Value): readonly Value[] {
+    const node = value.kind === "result" ? value.ref : value;
+    if (!this.choices.has(node)) return node.operands;
+    return [node.operands[0], ...node.regions.flatMap((region) => region.last?.operands ?? [])];
+  }
+
+  /** An index that is made of counters and constants must stay so, however often it is used. */
+  private planCountedLoops(): void {
+    const sizes = new Map<Value, number>();
+    for (const [loop, { test, counter }] of factsOf(this.subject, LOOPS)) {
+      if (counter === null || !test?.exit.operands.every((value) => value.kind === "parameter")) continue;
+      this.counters.set(loop, counter);
+      sizes.set(counter.index, 1);
+    }
+    const indices = new Set<Value>();
+    const sizeOf = (value: Value): number => (value.kind === "constant" ? 1 : (sizes.get(value) ?? Infinity));
+    forEachInstruction(this.subject.body, (node) => {
+      const size = node.operands.reduce((sum, operand) => sum + sizeOf(operand), 1);
+      const dependsOnCounter = node.operands.some((operand) => sizes.has(operand));
+      if (dependsOnCounter && size <= MAX_REPEATED_SIZE && isFoldable(node)) sizes.set(node, size);
+      for (const index of node.operands.slice(PATH_STARTS[node.kind] ?? Infinity)) {
+        if (sizes.has(index)) indices.add(index);
+      }
+    });
+    for (const value of indices) {
+      if (value.kind !== "parameter" && value.kind !== "constant") this.forms[value.id] = "repeated";
+      for (const operand of value.operands) indices.add(operand);
+    }
+  }
+
+  private region(region: Region): void {
+    for (let node = region.first; node !== null; node = node.next) {
+      if (mustRepeat(node) && this.ownEffects[node.id] === 0) this.forms[node.id] = "repeated";
+      for (let index = 0; index < node.operands.length; index++) {
+        const operand = node.operands[index];
+        if (this.canInline(operand, node, index)) this.inline(operand);
+      }
+      for (const inner of node.regions) this.enter(inner);
+      if (node.kind === "if" && this.fitsChoice(node)) this.choices.add(node);
+      this.measure(node);
+      if (this.isCheapRead(node)) this.forms[node.id] = "repeated";
+      this.passOver(node);
+    }
+  }
+
+  private enter(region: Region): void {
+    const { lastTimeOfControl } = this;
+    this.region(region);
+    this.lastTimeOfControl = lastTimeOfControl;
+  }
+
+  private passOver(node: Instruction): void {
+    const time = ++this.now;
+    this.times[node.id] = time;
+    if (this.isCompound(node)) this.lastTimeOfControl = time;
+    const effects = this.ownEffects[node.id];
+    for (let bit = 0; effects !== 0 && bit < EFFECT_BITS.length; bit++) {
+      if ((effects & EFFECT_BITS[bit]) !== 0) this.lastTimeOfEffect[bit] = time;
+    }
+  }
+
+  private measure(node: Instruction): void {
+    const { id } = node;
+    this.effects[id] = this.ownEffects[id];
+    this.sizes[id] = 1;
+    this.isConstant[id] = isFoldable(node) || this.choices.has(node);
+    let deepest = 0;
+    for (const part of this.partsOf(node)) {
+      if (part.kind === "constant") continue;
+      const inner = instructionOf(part).id;
+      this.isConstant[id] &&= this.isEmbedded(part) && this.isConstant[inner];
+      if (!this.isEmbedded(part)) continue;
+      this.effects[id] |= this.effects[inner];
+      this.sizes[id] += this.sizes[inner];
+      deepest = Math.max(deepest, this.depths[inner]);
+    }
+    this.depths[id] = deepest + 1;
+  }
+
+  /** A uniform or an input needs no variable of ours. */
+  private isCheapRead(node: Instruction): boolean {
+    if (node.kind !== "load" || this.ownEffects[node.id] !== 0) return false;
+    const address = addressOf(node);
+    // A control shader may write its outputs only at an index that is spelled so.
+    if (address.ref.name === "gl_InvocationID") return true;
+    const isPlain = address.operands.every((index) => this.forms[index.id] !== "inlined");
+    return node.name === "" && isPlain && this.sizes[node.id] <= MAX_REPEATED_SIZE && this.depths[node.id] < MAX_DEPTH;
+  }
+
+  private inline(value: Value): void {
+    this.forms[value.id] = "inlined";
+    this.forms[instructionOf(value).id] = "inlined";
+  }
+
+  /** The variable that an operand is about to be assigned to, if it is one of ours. */
+  private destination(user: Instruction, index: number): JoinModel | undefined {
+    const joins = user.kind === "return" ? this.subject.parameters.filter(isCopiedOut) : joinsFedBy(user);
+    return joins[index - (user.operands.length - joins.length)];
+  }
+
+  private isExpression(node: Value): boolean {
+    if (node.kind === "if") return this.choices.has(node);
+    if (node.kind === "construct") return isAssignable(node.type, this.dialect);
+    if (node.kind === "select") return isNumeric(node.type);
+    const isStatement = node.kind === "insert" || node.kind === "undefined" || isControl(node);
+    return !isStatement && node.kind !== "parameter" && node.results.length === 0;
+  }
+
+  private canInline(value: Value, user: Instruction, index: number): boolean {
+    const node = instructionOf(value);
+    if (this.isEmbedded(value) || this.uses[value.id].length > 1 || regionOf(value) !== user.region) return false;
+    if (!this.isExpression(node) || this.depths[node.id] >= MAX_DEPTH) return false;
+    // GLSL would fold it, and might then refuse it as an index out of range.
+    if (this.isConstant[node.id] && (value.type.traits & Trait.Integer) !== 0) return false;
+    if (value.name !== "" || value.precise || changesOnlyPrecision(value)) {
+      const destination = this.destination(user, index);
+      if (value.name !== "" && value.name !== destination?.name) return false;
+      if (changesOnlyPrecision(value) && value.precision !== destination?.precision) return false;
+      if (value.precise && !user.precise && !(destination as Value | undefined)?.precise) return false;
+    }
+    const effects = this.effects[node.id];
+    if (effects !== 0 && this.forms[user.id] === "repeated") return false;
+    if (index > 0 && evaluatesLazily(user) && (effects & (OBSERVABLE | Effect.Convergent)) !== 0) return false;
+    return this.canMoveHere(node, effects);
+  }
+
+  private canMoveHere(node: Value, effects: number): boolean {
+    const time = this.times[node.id];
+    if (this.lastTimeOfControl > time) return false;
+    let crossed = 0;
+    for (let bit = 0; effects !== 0 && bit < EFFECT_BITS.length; bit++) {
+      if (this.lastTimeOfEffect[bit] > time) crossed |= EFFECT_BITS[bit];
+    }
+    return !conflicts(effects, crossed);
+  }
+
+  private fitsChoice({ results, regions }: Instruction): boolean {
+    if (results.length !== 1 || !isNumeric(results[0].type)) return false;
+    const { precision, type } = results[0];
+    return regions.every(({ first, last }) => {
+      if (last?.kind !== "yield") return false;
+      for (let node = first; node !== null && node !== last; node = node.next) {
+        if (this.forms[node.id] === "statement") return false;
+      }
+      const [value] = last.operands;
+      // The author assigned to a variable here, so this was a statement.
+      if (this.forms[value.id] === "inlined" && (value.name !== "" || changesOnlyPrecision(value))) return false;
+      return type.scalar === "bool" || higherPrecision(value.precision, precision) === precision;
+    });
+  }
+}
+
+function instructionOf(value: Value): Value {
+  return value.kind === "result" ? value.ref : value;
+}
+
+/** GLSL has no variable that could hold it. */
+function mustRepeat({ kind, type }: Instruction): boolean {
+  if (kind === "address") return true;
+  const givesHandle = kind === "load" || kind === "extract" || kind === "construct" || kind === "convert";
+  return givesHandle && (type.traits & Trait.Opaque) !== 0;
+}
+
+function evaluatesLazily({ kind, op }: Instruction): boolean {
+  return kind === "select" || op === "&&" || op === "||";
+}
+
+/** Whether GLSL counts it as a constant expression when its operands are. */
+function isFoldable(node: Instruction): boolean {
+  switch (node.kind) {
+    case "builtin":
+      return node.ref.evaluate !== null;
+    case "convert":
+      return !changesOnlyPrecision(node) || (node.type.traits & Trait.Integer) !== 0;
+    case "select":
+    case "construct":
+      return isNumeric(node.type);
+    default:
+      return node.kind === "unary" || node.kind === "binary" || node.kind === "swizzle" || node.kind === "extract";
+  }
+}

@@ -1,0 +1,113 @@
+import { higherPrecision, type Precision } from "../../lang/qualifiers.ts";
+import { hasFields, innermost, isNumeric, Trait } from "../../lang/types.ts";
+import { nodeTable } from "../analyses/cache.ts";
+import type { Builder } from "../builder.ts";
+import type { Instruction, Value } from "../nodes.ts";
+import { forEachInstruction } from "../queries.ts";
+import { isShift, offeredPrecision, takesPrecision } from "../typing.ts";
+import { changesOnlyPrecision } from "./rules.ts";
+
+/**
+ * GLSL cannot say the precision of an operation: it is the highest of the operands', and a literal has none. So
+ * wherever that would come out differently, an operand is first put in a variable or constant of the right precision.
+ */
+
+function isHigher(a: Precision, b: Precision): boolean {
+  return higherPrecision(a, b) !== b;
+}
+
+/** The positions of the operands from which GLSL works out an instruction's precision. */
+function decidingOperands(node: Instruction): number[] {
+  const all = node.operands.map((_, index) => index);
+  switch (node.kind) {
+    case "binary":
+      return isShift(node.op) ? [0] : all.filter((index) => isNumeric(node.operands[index].type));
+    case "unary":
+    case "swizzle":
+    case "select":
+    case "construct":
+      return all;
+    case "convert":
+      return changesOnlyPrecision(node) ? [] : all;
+    case "extract":
+      return hasFields(innermost(node.operands[0].type)) ? [] : [0];
+    case "builtin":
+      if (node.ref.precision === "highest") return all;
+      return node.ref.precision === "first" ? [0] : [];
+    default:
+      return [];
+  }
+}
+
+/** It only moves values about, so no precision is too low for it. */
+function isExact(node: Instruction): boolean {
+  if (node.kind === "convert") return node.operands[0].type.scalar === "bool";
+  return node.kind === "select" || node.kind === "construct" || node.kind === "swizzle" || node.kind === "extract";
+}
+
+function canBeCopied({ kind, type }: Value): boolean {
+  return kind !== "address" && takesPrecision(type) && (type.traits & Trait.Opaque) === 0;
+}
+
+class PrecisionKeeper {
+  private readonly builder: Builder;
+  /** What each value surely brings to its consumer, whether it is inlined or not; `undefined` for its own precision. */
+  private readonly least: (Precision | undefined)[];
+
+  constructor(builder: Builder) {
+    this.builder = builder;
+    this.least = nodeTable(builder.function, undefined);
+  }
+
+  private most(value: Value): Precision {
+    return value.kind === "constant" && value.name === "" ? null : offeredPrecision(value);
+  }
+
+  private leastOf(values: readonly Value[]): Precision {
+    let highest: Precision = null;
+    for (const value of values) {
+      const least = value.name === "" ? this.least[value.id] : undefined;
+      highest = higherPrecision(highest, least === undefined ? this.most(value) : least);
+    }
+    return highest;
+  }
+
+  private copy(node: Instruction, index: number, name: string): void {
+    const operand = node.operands[index];
+    const builder = this.builder.before(node);
+    if (operand.kind === "constant") {
+      node.operands[index] = builder.constant(operand.type, operand.ref, node.precision);
+      node.operands[index].name = name;
+    } else {
+      node.operands[index] = builder.convert(operand.type, operand, node.precision);
+      node.operands[index].precise = node.precise;
+    }
+  }
+
+  visit(node: Instruction): void {
+    if (node.kind === "yield" && node.ref.results.length === 1) {
+      // The `if` may become a `?:`.
+      const { id, precision } = node.ref.results[0];
+      const least = higherPrecision(this.least[id] ?? null, this.leastOf(node.operands));
+      this.least[id] = isHigher(least, precision) ? precision : least;
+    }
+    if (node.precision === null) return;
+    const deciding = decidingOperands(node);
+    const positions = deciding.filter((index) => canBeCopied(node.operands[index]));
+    for (const index of positions) {
+      if (isHigher(this.most(node.operands[index]), node.precision)) this.copy(node, index, "");
+    }
+    const least = this.leastOf(positions.map((index) => node.operands[index]));
+    if (isExact(node) && deciding.length > 0) {
+      this.least[node.id] = least;
+    } else if (positions.length > 0 && isHigher(node.precision, least)) {
+      this.copy(node, positions.find((index) => node.operands[index].kind === "constant") ?? positions[0], "constant");
+    }
+  }
+}
+
+export function keepPrecision(builder: Builder): void {
+  if (!builder.hasPrecision) return;
+  const keeper = new PrecisionKeeper(builder);
+  forEachInstruction(builder.function.body, (instruction) => keeper.visit(instruction));
+}

@@ -1,0 +1,122 @@
+import type { Constant } from "../../lang/constants.ts";
+import { hasFields, indexedLength, type NumericType, Trait, type Type, UNSIZED } from "../../lang/types.ts";
+import type { Variable } from "../../tree/nodes.ts";
+import { factsOf, invalidate } from "../analyses/cache.ts";
+import { type Counter, LOOPS } from "../analyses/loops.ts";
+import { Builder } from "../builder.ts";
+import { remove } from "../edit.ts";
+import type { Instruction, Jump, Loop, SsaFunction, SsaModule, Value } from "../nodes.ts";
+import { addressOf, constantNumber, forEachInstruction, isInside, stepType } from "../queries.ts";
+import { sweep } from "../sweep.ts";
+import { partsOfConstant, type TypedConstant } from "./constants.ts";
+import { keepPrecision } from "./precision.ts";
+import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
+
+/** Small changes to the SSA form, after which each piece of it has a plain counterpart in GLSL. */
+
+/** Where the path of an instruction starts among its operands. */
+export const PATH_STARTS: Readonly<Partial<Record<Value["kind"], number>>> = { address: 0, extract: 1, insert: 2 };
+
+/** An index that was a variable may have become a constant out of range, which GLSL refuses. */
+function clampIndices(builder: Builder, node: Instruction): void {
+  const { operands } = node;
+  const start = PATH_STARTS[node.kind];
+  if (start === undefined) return;
+  let type: Type = node.kind === "address" ? node.ref.type : operands[0].type;
+  for (let position = start; position < operands.length; position++) {
+    const index = constantNumber(operands[position]);
+    if (index !== null && !hasFields(type)) {
+      const length = indexedLength(type as NumericType);
+      const clamped = Math.max(0, Math.min(index, length === UNSIZED ? 2 ** 31 - 1 : length - 1));
+      if (clamped !== index) operands[position] = builder.int(clamped);
+    }
+    type = stepType(type, operands[position]);
+  }
+}
+
+/** Makes a constant from its parts, for a dialect that has no constant arrays. */
+function construct(builder: Builder, whole: TypedConstant, precision: Value["precision"]): Value {
+  if ((whole.type.traits & Trait.Array) === 0) return builder.constant(whole.type, whole.value, precision);
+  const parts = partsOfConstant(whole).map((part) => construct(builder, part, precision));
+  return builder.construct(whole.type, parts);
+}
+
+function prepareConstants(builder: Builder, node: Instruction): void {
+  node.operands.forEach((operand, index) => {
+    if (operand.kind !== "constant" || (operand.type.traits & Trait.Array) === 0) return;
+    if (!isAssignable(operand.type, builder.module.dialect)) {
+      node.operands[index] = construct(
+        builder.before(node),
+        { type: operand.type, value: operand.ref },
+        operand.precision,
+      );
+    } else if (node.kind === "extract") {
+      operand.name ||= "table";
+    }
+  });
+}
+
+/**
+ * The test of a counted loop goes in its header, where nothing can be copied on the way out. So each value that
+ * leaves there gets a parameter of its own, which will share a variable with the result.
+ */
+function carryExitValues(builder: Builder, loop: Loop, exit: Jump, { index }: Counter): void {
+  const [body, continuing] = loop.regions;
+  const repeat = continuing.last as Jump;
+  const taken = new Set<Value>([index]);
+  exit.operands.forEach((value, position) => {
+    const result = loop.results[position];
+    const own = value.kind === "parameter" ? body.parameters.indexOf(value) : -1;
+    const canShare = own >= 0 && !taken.has(value) && value.precision === result.precision;
+    taken.add(value);
+    if (canShare || (own < 0 && isInside(value, loop))) return;
+    loop.operands.push(own < 0 ? value : loop.operands[own]);
+    repeat.operands.push(own < 0 ? value : repeat.operands[own]);
+    exit.operands[position] = builder.parameter(body, result);
+  });
+}
+
+export function prepareFunction(module: SsaModule, subject: SsaFunction): void {
+  const builder = new Builder(module, subject);
+  sweep(subject);
+  forEachInstruction(subject.body, (instruction) => {
+    clampIndices(builder, instruction);
+    prepareConstants(builder, instruction);
+  });
+  keepPrecision(builder);
+  for (const [loop, { test, counter }] of hasOnlyCountedLoops(module.dialect) ? factsOf(subject, LOOPS) : []) {
+    if (test !== null && counter !== null) carryExitValues(builder, loop as Loop, test.exit, counter);
+  }
+  invalidate(subject);
+}
+
+/** Takes the constants that `startup` stores before all else, for the declarations of their variables to give. */
+export function takeInitialValues(module: SsaModule): Map<Variable, Constant> {
+  const values = new Map<Variable, Constant>();
+  const { startup } = module;
+  if (startup === null) return values;
+  for (let node = startup.body.first, next = null; node !== null; node = next) {
+    next = node.next;
+    if (node.kind === "address") continue;
+    if (node.kind !== "store") break;
+    const { ref: variable, operands: path } = addressOf(node);
+    const value = node.operands[1];
+    const isWhole = node.ref === null && path.length === 0 && isAssignable(value.type, module.dialect);
+    if (value.kind !== "constant" || !isWhole || variable.storage !== "global") break;
+    values.set(variable, value.ref);
+    remove(node);
+  }
+  sweep(startup);
+  if (startup.body.first?.kind === "return") removeStartup(module);
+  return values;
+}
+
+function removeStartup(module: SsaModule): void {
+  module.functions = module.functions.filter((each) => each !== module.startup);
+  for (const caller of module.functions) {
+    forEachInstruction(caller.body, (instruction) => {
+      if (instruction.ref === module.startup) remove(instruction);
+    });
+  }
+  module.startup = null;
+}
