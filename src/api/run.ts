@@ -16,6 +16,7 @@ export type { Picture, TextureValue } from "../run/bindings/texture-values.ts";
 export type { Value } from "../run/bindings/values.ts";
 export type { AttributeValue } from "../run/calls/attributes.ts";
 export type { RunOptions } from "../run/calls/session.ts";
+export { type CallArguments, type CallOptions, type CallResult, callFunction } from "./call-function.ts";
 export type {
   DispatchOptions,
   DrawOptions,

@@ -57,7 +57,12 @@ export interface Session {
 }
 
 /** Does the part that all calls share. A fault in the shader ends `work` early and becomes a diagnostic. */
-export function runSession(program: Runnable, options: RunOptions, work: (session: Session) => void): RunResult {
+export function runSession(
+  program: Runnable,
+  options: RunOptions,
+  work: (session: Session) => void,
+  compile: typeof compileProgram = compileProgram,
+): RunResult {
   const loopBudget = wholeNumber(options.loopBudget ?? DEFAULT_LOOP_BUDGET, "loopBudget");
   const reportIndices = trueOrFalse(options.reportIndices ?? false, "reportIndices");
   const { linked } = program;
@@ -65,7 +70,7 @@ export function runSession(program: Runnable, options: RunOptions, work: (sessio
   const failed = { ok: false, diagnostics, buffers: {}, counters: {}, images: {} };
   if (linked === null) return failed;
   try {
-    const stages = compileProgram(linked, { reportIndices });
+    const stages = compile(linked, { reportIndices });
     const vulkan = linked.stages.some(({ module }) => module.dialect.vulkan);
     const bindings = new Bindings(stages, vulkan);
     bindings.loopBudget = loopBudget;

@@ -10,7 +10,8 @@ const FARTHEST = 2 ** 30;
 
 /** Keeps a position in texels, whatever it is, within what 32-bit integers can count. */
 export function bounded(position: number): number {
-  return position > -FARTHEST ? (position < FARTHEST ? position : FARTHEST) : -FARTHEST;
+  if (position > -FARTHEST && position < FARTHEST) return position;
+  return position > 0 ? FARTHEST : -FARTHEST;
 }
 
 /** The texel that an index leads to along one axis, or `BORDER`. */
