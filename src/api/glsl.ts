@@ -1,11 +1,11 @@
 import { printModule } from "../back/glsl/module.ts";
 import { createDiagnostic, type Diagnostic } from "../base/diagnostics.ts";
 import { NOWHERE } from "../base/sources.ts";
-import { didYouMean } from "../base/suggest.ts";
 import { DESKTOP_VERSIONS, ES_VERSIONS, versionText } from "../lang/dialect.ts";
 import type { Stage } from "../lang/stages.ts";
 import type { Reflection } from "../link/reflection.ts";
 import type { Module } from "../tree/nodes.ts";
+import { checkOptions, type OptionCheck, oneOf } from "./options.ts";
 import { type Program, partsOf } from "./program.ts";
 
 export interface GlslOptions {
@@ -24,33 +24,22 @@ export interface GlslOutput {
   readonly reflection: Reflection;
 }
 
-const OPTION_NAMES = ["optimize", "version"];
-
-/** The usual spelling of a version, in which `330 core` is `330`. */
-function canonicalVersion(version: unknown): string {
+/** The usual spelling of a version, in which `330 core` is `330`; `undefined` for what is not a version. */
+function canonicalVersion(version: unknown): string | undefined {
   const isText = typeof version === "string" || typeof version === "number";
   const [, digits, profile] = /^\s*(\d+)(?:\s+(es|core|compatibility))?\s*$/.exec(isText ? `${version}` : "") ?? [];
   const number = Number(digits);
   if (ES_VERSIONS.includes(number) && profile === (number === 100 ? undefined : "es")) {
     return versionText({ number, profile: "es" });
   }
-  if (DESKTOP_VERSIONS.includes(number) && profile !== "es") {
-    return versionText({ number, profile: profile === "compatibility" ? profile : "core" });
-  }
-  throw new TypeError('toGlsl: options.version must be a version as after #version, such as "300 es" or "450"');
+  if (!DESKTOP_VERSIONS.includes(number) || profile === "es") return undefined;
+  return versionText({ number, profile: profile === "compatibility" ? profile : "core" });
 }
 
-function checkOptions(options: GlslOptions): void {
-  if (typeof options !== "object" || options === null) throw new TypeError("toGlsl: options must be an object");
-  for (const key of Object.keys(options)) {
-    if (OPTION_NAMES.includes(key)) continue;
-    const hint = didYouMean(key, OPTION_NAMES) ?? `the options are ${OPTION_NAMES.join(" and ")}`;
-    throw new TypeError(`toGlsl: options.${key} is unknown; ${hint}`);
-  }
-  if (![undefined, "none", "speed", "size"].includes(options.optimize)) {
-    throw new TypeError('toGlsl: options.optimize must be "none", "speed" or "size"');
-  }
-}
+const OPTION_CHECKS: Readonly<Record<keyof GlslOptions, OptionCheck>> = {
+  optimize: oneOf(["none", "speed", "size"]),
+  version: ['a version as after #version, such as "300 es" or "450"', (value) => canonicalVersion(value) !== undefined],
+};
 
 function unsupported({ sources }: Module, message: string, hint: string): Diagnostic {
   return createDiagnostic("error", "unsupported-output", { sources, start: NOWHERE, end: NOWHERE }, message, [hint]);
@@ -74,13 +63,12 @@ function refusals(modules: readonly Module[], optimize: string, version: string 
 export function toGlsl(program: Program, options: GlslOptions = {}): GlslOutput {
   const parts = partsOf(program);
   if (parts === undefined) throw new TypeError("toGlsl: program must be a result of link()");
-  checkOptions(options);
-  const version = options.version === undefined ? undefined : canonicalVersion(options.version);
+  checkOptions("toGlsl", options, OPTION_CHECKS);
   const { diagnostics, reflection } = program;
   if (parts.linked === null) return { ok: false, diagnostics: [...diagnostics], stages: {}, reflection };
 
   const modules = parts.linked.stages.map((stage) => stage.module);
-  const errors = refusals(modules, options.optimize ?? "none", version);
+  const errors = refusals(modules, options.optimize ?? "none", canonicalVersion(options.version));
   if (errors.length > 0) return { ok: false, diagnostics: [...diagnostics, ...errors], stages: {}, reflection };
   const stages = Object.fromEntries(modules.map((module) => [module.stage, printModule(module)]));
   return { ok: true, diagnostics: [...diagnostics, ...parts.assumptions], stages, reflection };

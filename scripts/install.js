@@ -1,0 +1,3 @@
+import { install } from "./ready.js";
+
+install();

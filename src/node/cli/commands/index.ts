@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+
+/** What the file of a command exports. */
+export interface CommandModule {
+  /** Adds the description, the arguments and the flags. */
+  define(command: Command): void;
+  /** Gives the exit status, or throws a `UsageError`. */
+  run(args: string[], flags: never): Promise<number>;
+}
+
+/** In the order of the help. Only the command that runs is loaded. */
+export const COMMANDS = new Map<string, () => Promise<CommandModule>>([
+  ["check", () => import("./check.ts")],
+  ["build", () => import("./build.ts")],
+  ["reflect", () => import("./reflect.ts")],
+  ["dump", () => import("./dump.ts")],
+]);

@@ -1,0 +1,120 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { didYouMean } from "../../base/suggest.ts";
+import { DEFAULT_LIMITS, type ExtensionChoice, type Limits } from "../../lang/device.ts";
+import { ENVIRONMENTS, type Environment } from "../../lang/dialect.ts";
+import { STAGES, type Stage } from "../../lang/stages.ts";
+import { UsageError } from "./errors.ts";
+import { stageOfWord } from "./suffixes.ts";
+
+/** The flags that several commands share. */
+
+export interface ShaderFlags {
+  define?: [name: string, value: string][];
+  includeDir?: string[];
+  stage?: Stage;
+  env?: Environment;
+  library?: boolean;
+  extension?: [name: string, isOffered: boolean][];
+  onlyExtensions?: string[];
+  limit?: Partial<Limits>;
+  format: "text" | "json";
+}
+
+export interface LinkFlags {
+  /** `--link` or `--no-link`; by default, the command decides. */
+  link?: boolean;
+  complete?: boolean;
+  separable?: boolean;
+  capture?: string[];
+}
+
+export function splitAssignment(text: string): [name: string, value: string | undefined] {
+  const equals = text.indexOf("=");
+  return equals < 0 ? [text, undefined] : [text.slice(0, equals), text.slice(equals + 1)];
+}
+
+/** For a flag that may be given many times. */
+export function repeatable<Item>(parse: (text: string) => Item[]): (text: string, earlier?: Item[]) => Item[] {
+  return (text, earlier = []) => [...earlier, ...parse(text)];
+}
+
+function parseList(text: string): string[] {
+  return text.split(/[,\s]+/).filter((item) => item !== "");
+}
+
+function parseDefine(text: string): [string, string][] {
+  const [name, value = "1"] = splitAssignment(text);
+  if (!/^[A-Za-z_]\w*(\(.*\))?$/.test(name)) throw new InvalidArgumentError("Write NAME or NAME=VALUE.");
+  return [[name, value]];
+}
+
+function parseStage(text: string): Stage {
+  const stage = stageOfWord(text);
+  if (stage === undefined) throw new InvalidArgumentError(`The stages are ${STAGES.join(", ")}.`);
+  return stage;
+}
+
+function parseSwitch(text: string): boolean {
+  if (/^(on|true|1)$/i.test(text)) return true;
+  if (/^(off|false|0)$/i.test(text)) return false;
+  throw new InvalidArgumentError("The value is on or off.");
+}
+
+function parseExtension(text: string): [string, boolean][] {
+  const [names, value = "on"] = splitAssignment(text);
+  return parseList(names).map((name) => [name, parseSwitch(value)]);
+}
+
+function parseLimit(text: string, earlier: Partial<Limits> = {}): Partial<Limits> {
+  const [name, value] = splitAssignment(text);
+  if (!Object.hasOwn(DEFAULT_LIMITS, name)) {
+    const hint = didYouMean(name, Object.keys(DEFAULT_LIMITS)) ?? "they are named like maxDrawBuffers.";
+    throw new InvalidArgumentError(`There is no such limit; ${hint}`);
+  }
+  const usual = DEFAULT_LIMITS[name as keyof Limits];
+  if (typeof usual === "boolean") return { ...earlier, [name]: parseSwitch(value ?? "on") };
+  const parts = parseList(value ?? "");
+  if (parts.length !== [usual].flat().length || !parts.every((part) => /^-?\d+$/.test(part))) {
+    throw new InvalidArgumentError(`Write it like ${name}=${usual}.`);
+  }
+  return { ...earlier, [name]: typeof usual === "number" ? Number(parts[0]) : parts.map(Number) };
+}
+
+export function addFormatFlag(command: Command): Command {
+  const description = "json puts the result and the diagnostics in one object";
+  return command.addOption(new Option("--format <format>", description).choices(["text", "json"]).default("text"));
+}
+
+export function addShaderFlags(command: Command): Command {
+  return addFormatFlag(command)
+    .optionsGroup("Compiling:")
+    .option("-D, --define <name[=value]>", "define a macro; the value is 1 if left out", repeatable(parseDefine))
+    .option(
+      "-I, --include-dir <folder>",
+      "look here for includes, after the file's own folder and before node_modules",
+      repeatable((folder) => [folder]),
+    )
+    .option("--stage <stage>", `for files whose names do not say: ${STAGES.join(", ")}`, parseStage)
+    .addOption(new Option("--env <env>", "whose rules apply; by default, #version decides").choices(ENVIRONMENTS))
+    .option("--library", "the files need no main")
+    .optionsGroup("The device (by default it offers all that tepui knows):")
+    .option("--extension <name[=on|off]>", "it has, or lacks, this extension", repeatable(parseExtension))
+    .option("--only-extensions <names>", 'it has these extensions and no others; "" for none', repeatable(parseList))
+    .option("--limit <name=value>", "such as maxDrawBuffers=4 or fragmentPrecisionHigh=off", parseLimit);
+}
+
+export function addLinkFlags(command: Command): Command {
+  return command
+    .optionsGroup("Linking:")
+    .option("--link", "link all the files into one program")
+    .option("--no-link", "take each file alone")
+    .option("--complete", "demand a whole pipeline")
+    .option("--separable", "link as a separable program")
+    .option("--capture <names>", "outputs that transform feedback captures", repeatable(parseList));
+}
+
+export function extensionChoice({ extension, onlyExtensions }: ShaderFlags): ExtensionChoice | undefined {
+  if (onlyExtensions === undefined) return extension && Object.fromEntries(extension);
+  if (extension !== undefined) throw new UsageError("pass either --extension or --only-extensions");
+  return onlyExtensions;
+}

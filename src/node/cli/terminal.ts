@@ -1,0 +1,80 @@
+import picocolors from "picocolors";
+import { printable } from "../../base/format.ts";
+import { Exit, reasonOf } from "./errors.ts";
+
+export function hasColor(stream: NodeJS.WriteStream): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  if (FORCE_COLOR) return FORCE_COLOR !== "0";
+  return stream.isTTY === true && TERM !== "dumb";
+}
+
+export function colorsOf(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.createColors> {
+  return picocolors.createColors(hasColor(stream));
+}
+
+/** A reader that has gone, as `head` does, is no fault; a full disk is. */
+export function watchStreams(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE" || process.exitCode === Exit.wrongCall) return;
+    printError(`cannot write to standard output: ${reasonOf(error)}`);
+    process.exitCode = Exit.wrongCall;
+  });
+}
+
+let isProgressShown = false;
+
+function clearProgress(): void {
+  if (isProgressShown) process.stderr.write("\r\x1b[K");
+  isProgressShown = false;
+}
+
+export function printResult(text: string): void {
+  clearProgress();
+  // Results hold some of the shader's own text, such as its pragmas.
+  process.stdout.write(process.stdout.isTTY ? text.replace(/[^\n]+/g, withoutControls) : text);
+}
+
+/** Keeps the colours, which only change how text looks. */
+function withoutControls(line: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: this finds the colour codes
+  const parts = line.split(/(\x1b\[[\d;]*m)/);
+  return parts.map((part, index) => (index % 2 === 0 ? printable(part) : part)).join("");
+}
+
+export function printMessage(text: string): void {
+  clearProgress();
+  process.stderr.write(`${text}\n`);
+}
+
+export function printError(message: string, hint?: string): void {
+  const { bold, cyan, red } = colorsOf(process.stderr);
+  printMessage(`${bold(red("error:"))} ${printable(message)}`);
+  if (hint !== undefined) printMessage(`  ${bold(cyan("note:"))} ${printable(hint)}`);
+}
+
+/** Milliseconds before the first word, and between updates. A log gets few lines; a terminal redraws one. */
+const PACE = { terminal: { first: 500, next: 100 }, log: { first: 5000, next: 5000 } };
+
+/** Visits each item, and says on standard error how far it has come if that takes long. */
+export function mapWithProgress<Item, Result>(
+  items: readonly Item[],
+  nameOf: (item: Item) => string,
+  work: (item: Item) => Result,
+): Result[] {
+  const redraws = process.stderr.isTTY && process.env.TERM !== "dumb";
+  const pace = redraws ? PACE.terminal : PACE.log;
+  let due = performance.now() + pace.first;
+  const results = items.map((item, index) => {
+    if (performance.now() >= due) {
+      due = performance.now() + pace.next;
+      const text = `[${index + 1}/${items.length}] ${printable(nameOf(item))}`;
+      process.stderr.write(redraws ? `\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K` : `${text}\n`);
+      isProgressShown = redraws;
+    }
+    return work(item);
+  });
+  clearProgress();
+  return results;
+}
