@@ -18,7 +18,8 @@ interface Flags {
   readonly show: boolean;
 }
 
-const suiteList = suites.map((suite) => `  ${suite.name.padEnd(20)}${suite.description}`).join("\n");
+const nameWidth = Math.max(...suites.map((suite) => suite.name.length));
+const suiteList = suites.map((suite) => `  ${suite.name.padEnd(nameWidth)}  ${suite.description}`).join("\n");
 
 const command = new Command("npm run conformance --")
   .description("Runs the conformance suites, and fails on any failure that is not a known one.")

@@ -31,6 +31,8 @@ export function unofferedExtension(entry: PiglitEntry): string | undefined {
 
 /** A test that needs an extension which we lack is a miss, even if we would refuse it as expected. */
 export function missIfUnoffered(entry: PiglitEntry): Outcome | undefined {
+  const contradiction = entry.extensions.present.find((name) => entry.extensions.absent.includes(name));
+  if (contradiction !== undefined) return fail(`the test needs ${contradiction} to be both present and absent`);
   const name = unofferedExtension(entry);
   return name === undefined ? undefined : fail(`needs ${name}, which we do not offer`);
 }
