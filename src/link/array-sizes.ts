@@ -2,8 +2,8 @@ import type { Located } from "../base/sources.ts";
 import { builtInLengthLimit } from "../lang/builtins/declarations.ts";
 import { type InputPrimitive, VERTICES_PER_PRIMITIVE } from "../lang/qualifiers.ts";
 import { type ArrayType, arrayType, type Field, structType, Trait, type Type, UNSIZED } from "../lang/types.ts";
-import type { Module, Statement, Variable } from "../tree/nodes.ts";
-import { visitStatements } from "../tree/visit.ts";
+import type { Module, Variable } from "../tree/nodes.ts";
+
 import { blockOf, interfaceName, isPerVertexArray } from "./declarations.ts";
 import type { Linker } from "./linker.ts";
 
@@ -25,21 +25,10 @@ function isUnsized(type: Type): type is ArrayType & { length: typeof UNSIZED } {
 }
 
 /** Also true where the front end has sized a variable since it made references to it. */
-function needsSizing(variable: Variable): boolean {
+export function needsSizing(variable: Variable): boolean {
   if (variable.highestIndices !== null || isUnsized(variable.type)) return true;
   if ((variable.type.traits & Trait.Unsized) === 0) return false;
   return blockOf(variable)?.fields.some((field) => isUnsized(field.type) && !isRuntimeArray(variable, field)) ?? false;
-}
-
-export function hasArraysToSize(module: Module): boolean {
-  if (module.globals.some(needsSizing)) return true;
-  // Only desktop GLSL leaves local arrays unsized.
-  if (module.dialect.es) return false;
-  const enterStatement = (statement: Statement): "stop" | undefined =>
-    statement.kind === "declaration" && statement.declarators.some(({ variable }) => needsSizing(variable))
-      ? "stop"
-      : undefined;
-  return !visitStatements(module.statements, { enterStatement });
 }
 
 /** How many vertices a per-vertex array has, if the stage says. */

@@ -1,10 +1,10 @@
 import { Flag, INTERPOLATION_FLAGS } from "../lang/qualifiers.ts";
 import { Feature } from "../lang/requirements.ts";
 import { elementCount } from "../lang/types.ts";
-import type { Expression, Module, Variable } from "../tree/nodes.ts";
-import { visitStatements } from "../tree/visit.ts";
+import type { Module, Variable } from "../tree/nodes.ts";
+
 import { checkAgreement } from "./agreement.ts";
-import { blockOf, findGlobal, hasFlag, interfaceName, userVariables } from "./declarations.ts";
+import { allStatements, blockOf, findGlobal, hasFlag, interfaceName, userVariables } from "./declarations.ts";
 import { type Linker, placeOf } from "./linker.ts";
 import type { LinkedStage } from "./program.ts";
 
@@ -31,18 +31,17 @@ function written(module: Module, name: string): Variable | undefined {
 }
 
 function checkStreams(linker: Linker, module: Module): void {
-  const enterExpression = (node: Expression, cursor: { function: { sources: Module["sources"] } | null }): void => {
-    if (node.kind !== "builtin" || !node.ref.name.includes("Stream")) return;
-    const stream = Number(node.operands[0].constant?.[0]);
-    const where = { ...node, sources: (cursor.function ?? module).sources };
-    const count = linker.limits.maxVertexStreams;
-    if (stream < 0 || stream >= count) {
-      linker.error("invalid-stream", where, `there is no stream ${stream}; they count from 0 to ${count - 1}`);
-    } else if (stream > 0 && module.outputLayout.primitive !== "points") {
-      linker.error("invalid-stream", where, "only a shader that emits `points` can use a stream other than 0");
+  for (const { body, sources } of module.functions) {
+    for (const statement of allStatements(body)) {
+      const call = statement.kind === "expression" ? statement.expression : null;
+      if (call?.kind !== "builtin" || !call.ref.name.includes("Stream")) continue;
+      const stream = Number(call.operands[0].constant?.[0]);
+      const count = module.outputLayout.primitive === "points" ? linker.limits.maxVertexStreams : 1;
+      if (stream >= 0 && stream < count) continue;
+      const message = `there is no stream ${stream}: they count from 0 to ${count - 1}`;
+      linker.error("invalid-stream", { ...call, sources }, message, "only a shader that emits `points` has several");
     }
-  };
-  visitStatements(module.statements, { enterExpression });
+  }
 }
 
 export function checkBuiltInUse(linker: Linker, module: Module): void {

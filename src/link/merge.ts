@@ -5,12 +5,11 @@ import { Cloner } from "../tree/clone.ts";
 import type { Declaration, Declarator, Module, Statement, UserFunction, Variable } from "../tree/nodes.ts";
 import { findExpression, signatureText } from "../tree/queries.ts";
 import { sameStructure } from "./agreement.ts";
-import { sizedType } from "./array-sizes.ts";
-import { defineByConversion } from "./converting-calls.ts";
 import { blockOf, groupBy, isBuiltIn, linkKey } from "./declarations.ts";
 import { type Linker, placeOf } from "./linker.ts";
 import { mergeGlobals } from "./merge-globals.ts";
 import { Names } from "./merge-names.ts";
+import { defineByConversion } from "./missing-bodies.ts";
 
 /** Clones the units of a stage into one module, which prints as one shader. */
 
@@ -38,14 +37,8 @@ class Merger {
     this.cloner = new Cloner({
       type: (original) => this.types.get(original),
       function: (original) => this.functions.get(original),
-      variable: (original) => this.variables.get(original) ?? this.sizedLocal(original),
+      variable: (original) => this.variables.get(original),
     });
-  }
-
-  private sizedLocal(original: Variable): Variable | undefined {
-    if (original.storage !== "local" || original.type.kind !== "array") return undefined;
-    const type = this.cloner.type(sizedType(this.linker, original, [original], this.stage));
-    return { ...original, type, highestIndices: null };
   }
 
   merge(units: readonly Module[], program: readonly Module[]): void {
@@ -69,14 +62,9 @@ class Merger {
     this.linker.stopOnErrors();
 
     this.order(units.flatMap((unit) => unit.statements.flatMap((statement) => this.clone(statement))));
-    const definitions = groupBy(
-      stage.functions.filter(({ body }) => body !== null),
-      ({ name }) => name,
-    );
     for (const unit of units) {
       for (const merged of units.length > 1 ? unit.functions.map((each) => cloner.function(each)) : []) {
-        if (merged.body === null)
-          stage.statements.push(...defineByConversion(merged, definitions.get(merged.name) ?? [], unit.dialect));
+        if (merged.body === null) stage.statements.push(...defineByConversion(merged, stage.functions, unit.dialect));
       }
       const isLocatable = unit.sources === stage.sources;
       const calls = [...unit.startup.calls].map(

@@ -4,7 +4,7 @@ import { describeLeaf } from "./leaves.ts";
 import type { Linker, NumericLimit } from "./linker.ts";
 import { assignLocation, checkOverlaps, claimChosen, type Port, portName, portOf } from "./locations.ts";
 import type { LinkedStage } from "./program.ts";
-import type { ReflectedAttribute } from "./reflection.ts";
+import { type ReflectedAttribute, UNPLACED } from "./reflection.ts";
 import { Slots } from "./slots.ts";
 
 /** The two ends of the pipeline, which the host binds: vertex attributes and fragment outputs. */
@@ -67,7 +67,12 @@ export function linkAttributes(linker: Linker, stage: LinkedStage): void {
   if (module.dialect.offers("300es vulkan")) exclusive = ports;
   else if (module.dialect.webgl) exclusive = ports.filter((port) => stage.active.has(port.variable));
   const declared = place(linker, stage, ports, exclusive, "maxVertexAttribs");
-  linker.reflection.attributes = [...declared, ...describeBuiltIns(linker, stage, "in")];
+  const builtIns = describeBuiltIns(linker, stage, "in");
+  // Browsers pass the parameters of a multi-draw as uniforms, and list them so.
+  const isUniform = ({ name }: ReflectedAttribute): boolean => module.dialect.webgl && /Draw|Base/.test(name);
+  linker.reflection.attributes = [...declared, ...builtIns.filter((each) => !isUniform(each))];
+  for (const { component, ...uniform } of builtIns.filter(isUniform))
+    linker.reflection.uniforms.push({ ...uniform, ...UNPLACED });
 }
 
 export function linkFragmentOutputs(linker: Linker, stage: LinkedStage): void {

@@ -123,8 +123,8 @@ function linkOrHalt(linker: Linker, units: readonly Unit[]): LinkedProgram {
   const resources = matchResources(linker, stages);
   linkUniforms(linker, stages, resources);
   linker.stopOnErrors();
-  const { reflection, locations, bindings, subroutineIndices } = linker;
-  return { stages, separable, reflection, varyings, resources, captures, locations, bindings, subroutineIndices };
+  const { settings, reflection, locations, bindings, subroutineIndices } = linker;
+  return { stages, settings, reflection, varyings, resources, captures, locations, bindings, subroutineIndices };
 }
 
 /** `units` has at least one. The program is `null` if there are errors. */

@@ -1,5 +1,6 @@
 import type { Type } from "../lang/types.ts";
 import type { Module, UserFunction, Variable } from "../tree/nodes.ts";
+import type { LinkSettings } from "./linker.ts";
 import type { Reflection } from "./reflection.ts";
 
 /** A linked program, as back ends and the CPU see it. Its trees may be shared with its shaders: never change them. */
@@ -46,7 +47,7 @@ export interface Capture {
 export interface LinkedProgram {
   /** In pipeline order. */
   readonly stages: readonly LinkedStage[];
-  readonly separable: boolean;
+  readonly settings: LinkSettings;
   readonly reflection: Reflection;
   readonly varyings: readonly VaryingPair[];
   readonly resources: readonly SharedResource[];

@@ -135,6 +135,19 @@ export interface Reflection {
   workgroupSize: [x: number, y: number, z: number] | null;
 }
 
+/** The fields of a uniform that is in no buffer and has no location or binding. */
+export const UNPLACED = {
+  blockIndex: -1,
+  offset: -1,
+  arrayStride: -1,
+  matrixStride: -1,
+  rowMajor: false,
+  location: -1,
+  binding: -1,
+  set: 0,
+  atomicBufferIndex: -1,
+} as const;
+
 export function emptyReflection(): Reflection {
   return {
     attributes: [],

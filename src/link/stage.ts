@@ -3,10 +3,11 @@ import { findMissingBodies, findRecursion, reachableFunctions } from "../tree/ca
 import { createModule } from "../tree/create.ts";
 import type { Module, UserFunction } from "../tree/nodes.ts";
 import { findMain } from "../tree/queries.ts";
-import { hasArraysToSize } from "./array-sizes.ts";
+import { needsSizing } from "./array-sizes.ts";
 import { checkBuiltInUse, checkPerVertexInUnits } from "./built-ins.ts";
 import { type Linker, newestDialect, placeOf, type Unit } from "./linker.ts";
 import { mergeUnits } from "./merge.ts";
+import { callsUndefined, dropDeadCalls } from "./missing-bodies.ts";
 import type { LinkedStage } from "./program.ts";
 import { checkStageLayout, mergeStageLayout } from "./stage-layout.ts";
 import { withSubroutineCalls } from "./subroutines.ts";
@@ -29,8 +30,11 @@ function commonDialect(units: readonly Unit[]): Dialect {
 
 function oneModule(linker: Linker, units: readonly Unit[], program: readonly Module[]): Module {
   const modules = units.map((unit) => unit.module);
-  if (modules.length === 1 && !hasArraysToSize(modules[0])) return modules[0];
-  const module = createModule(commonDialect(units), (modules.find(findMain) ?? modules[0]).sources);
+  const [first] = modules;
+  const forgivesDeadCalls = !first.dialect.es;
+  const staysAsItIs = !first.globals.some(needsSizing) && !(forgivesDeadCalls && first.functions.some(callsUndefined));
+  if (modules.length === 1 && staysAsItIs) return first;
+  const module = createModule(commonDialect(units), (modules.find(findMain) ?? first).sources);
   for (const unit of modules) {
     mergeStageLayout(linker, module, unit);
     module.pragmas.push(...unit.pragmas);
@@ -38,6 +42,7 @@ function oneModule(linker: Linker, units: readonly Unit[], program: readonly Mod
   }
   checkPerVertexInUnits(linker, modules);
   mergeUnits(linker, module, modules, program);
+  if (forgivesDeadCalls) module.functions.filter(callsUndefined).forEach(dropDeadCalls);
   return module;
 }
 

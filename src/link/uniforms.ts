@@ -7,7 +7,7 @@ import { countLeaves, describeLeaf, type Leaf, leavesOf } from "./leaves.ts";
 import { checkResourceLimits, type UniformUse } from "./limits.ts";
 import type { Linker } from "./linker.ts";
 import type { LinkedStage } from "./program.ts";
-import type { BufferMember, ReflectedUniform } from "./reflection.ts";
+import { type BufferMember, type ReflectedUniform, UNPLACED } from "./reflection.ts";
 import { assignBindings, type LinkedResource, setOnEach } from "./resources.ts";
 import { Slots } from "./slots.ts";
 
@@ -70,9 +70,6 @@ function reflectAtomicBuffers(linker: Linker, counters: readonly LinkedResource[
   }
 }
 
-/** What is not in a buffer has these. */
-const LOOSE = { blockIndex: -1, offset: -1, arrayStride: -1, matrixStride: -1, rowMajor: false };
-
 function reflectPlain(linker: Linker, resource: LinkedResource, leaves: readonly Leaf[]): void {
   const { uniforms, uniformLocations, atomicBuffers } = linker.reflection;
   const { layout } = resource.variable;
@@ -83,11 +80,10 @@ function reflectPlain(linker: Linker, resource: LinkedResource, leaves: readonly
   for (const leaf of leaves) {
     const { type } = leaf;
     const isHandle = (type.traits & Trait.Opaque) !== 0;
-    const uniform: ReflectedUniform = Object.assign(describeLeaf(linker, leaf, resource.stages), LOOSE, {
+    const uniform: ReflectedUniform = Object.assign(describeLeaf(linker, leaf, resource.stages), UNPLACED, {
       location,
       binding: isHandle ? binding : -1,
       set: layout.set ?? 0,
-      atomicBufferIndex: -1,
     });
     if (type.traits & Trait.Atomic) {
       uniform.offset = (layout.offset ?? 0) + leaf.firstScalar * COUNTER_BYTES;

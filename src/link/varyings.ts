@@ -24,9 +24,10 @@ const MATCHED_FLAGS: readonly (readonly [number, Requirement])[] = [
   [Flag.invariant, "desktop&!420&!vulkan es&!300es"],
 ];
 
-function agreementOf({ dialect }: Linker): Agreement {
+function agreementOf({ dialect }: Linker, input: Port): Agreement {
   const flags = MATCHED_FLAGS.reduce((all, [some, where]) => (dialect.offers(where) ? all | some : all), 0);
-  return { flags, layout: ["location", "component"], ignoresNames: dialect.vulkan };
+  const ignoresNames = input.chosen !== undefined && dialect.offers("desktop vulkan");
+  return { flags, layout: dialect.vulkan ? ["component"] : ["location", "component"], ignoresNames };
 }
 
 function portsOf(linker: Linker, stage: LinkedStage | undefined, storage: "in" | "out"): Port[] {
@@ -51,22 +52,16 @@ function nameKey({ variable }: Port): string {
   return blockOf(variable) === null ? variable.name : `block ${interfaceName(variable)}`;
 }
 
-/** GL matches blocks by name alone, and Vulkan everything by location alone. */
+/** OpenGL ES matches blocks by name even if they have locations. */
 function matchKey(linker: Linker, port: Port): string {
-  const isByName = port.chosen === undefined || (blockOf(port.variable) !== null && !linker.dialect.vulkan);
+  const isByName =
+    port.chosen === undefined || (blockOf(port.variable) !== null && linker.dialect.offers("es&!vulkan"));
   return isByName ? nameKey(port) : `${port.chosen}.${port.leaves[0].component}`;
 }
 
-/** The declaration as it has to match its other end. */
-function comparable(linker: Linker, { variable, chosen }: Port, { module }: LinkedStage): Variable {
-  const type = vertexType(variable, module.stage);
-  const layout = linker.dialect.vulkan ? { ...variable.layout, location: chosen } : variable.layout;
-  return { ...variable, type, layout };
-}
-
 function checkPair(linker: Linker, producer: LinkedStage, consumer: LinkedStage, output: Port, input: Port): void {
-  const ours = comparable(linker, input, consumer);
-  const theirs = comparable(linker, output, producer);
+  const ours = { ...input.variable, type: vertexType(input.variable, consumer.module.stage) };
+  const theirs = { ...output.variable, type: vertexType(output.variable, producer.module.stage) };
   const shader = `the ${producer.module.stage} shader`;
   // Vulkan lets an input take only the first components of a vector.
   if (linker.dialect.vulkan && ours.type.columns === 1 && theirs.type.kind === "vector") {
@@ -75,7 +70,7 @@ function checkPair(linker: Linker, producer: LinkedStage, consumer: LinkedStage,
   // Only browsers hold an input to an invariance that its output has from the pragma.
   if (producer.module.allOutputsInvariant)
     theirs.flags |= linker.dialect.webgl ? Flag.invariant : ours.flags & Flag.invariant;
-  if (!checkAgreement(linker, "varying-mismatch", ours, theirs, shader, agreementOf(linker))) return;
+  if (!checkAgreement(linker, "varying-mismatch", ours, theirs, shader, agreementOf(linker, input))) return;
   if (!consumer.active.has(input.variable)) return;
   if ((output.variable.layout.stream ?? 0) !== 0) {
     const message = `${portName(input)} is not in stream 0, the only one that reaches the fragment shader`;
