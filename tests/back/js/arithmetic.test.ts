@@ -1,0 +1,180 @@
+import fc from "fast-check";
+import { describe, expect, test, vi } from "vitest";
+import { callFunction } from "../../../src/api/run.ts";
+import { procedureFor } from "../../../src/back/js/builtins/index.ts";
+import { builtInFunctionNames, builtInOverloads, evaluateOverload } from "../../../src/lang/builtins/functions.ts";
+import { evaluateBinary, evaluateConstructor, evaluateUnary } from "../../../src/lang/operators.ts";
+import { BOOL, NUMERIC_TYPES, numericType } from "../../../src/lang/types.ts";
+import { call, library, succeeded } from "./support.ts";
+
+vi.setConfig({ testTimeout: 60_000 });
+
+const extensions = ["ARB_gpu_shader_int64", "AMD_shader_trinary_minmax", "EXT_gpu_shader4"]
+  .map((name) => `#extension GL_${name} : enable\n`)
+  .join("");
+
+const everyday = fc.integer({ min: -4000, max: 4000 }).map((thousandths) => thousandths / 1000);
+const awkward = fc.constantFrom(0, -0, 0.5, -0.5, 1, -1, 1.5, 2.5, Infinity, -Infinity, Number.NaN);
+const smallCount = fc.integer({ min: 0, max: 33 });
+const scalars = {
+  bool: fc.constantFrom(0, 1),
+  int: fc.oneof(fc.integer(), smallCount),
+  uint: fc.oneof(fc.integer({ min: 0, max: 2 ** 32 - 1 }), smallCount),
+  int64: fc.oneof(fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), smallCount.map(BigInt)),
+  uint64: fc.oneof(fc.bigInt(0n, 2n ** 64n - 1n), smallCount.map(BigInt)),
+  float: fc.oneof(everyday, everyday, everyday, awkward, fc.float()).map(Math.fround),
+  double: fc.oneof(everyday, everyday, everyday, awkward, fc.double()),
+};
+
+/** A case has `parameters`, a `result`, its `code` in terms of p0, p1 and so on, and `fold`. */
+function expectSameAsFolding(cases) {
+  const functions = cases.map(({ parameters, result, code }, index) => {
+    const declared = parameters.map((type, position) => `${type.name} p${position}`);
+    return `${result.name} f${index}(${declared.join(", ")}) { return ${code}; }`;
+  });
+  const program = library(extensions + functions.join("\n"));
+  for (const [index, { parameters, fold }] of cases.entries()) {
+    const values = parameters.map(({ scalar, size }) =>
+      fc.array(scalars[scalar], { minLength: size, maxLength: size }),
+    );
+    for (const args of fc.sample(fc.tuple(...values), { seed: index + 1, numRuns: 25 })) {
+      const { value } = succeeded(callFunction(program, `f${index}`, args));
+      const run = [value].flat().map((scalar) => (typeof scalar === "boolean" ? Number(scalar) : scalar));
+      const folded = fold(args);
+      const isSame = run.length === folded.length && run.every((scalar, at) => Object.is(scalar, folded[at]));
+      if (!isSame) expect(run, `${functions[index]} on ${args.join("; ")}`).toEqual(folded);
+    }
+  }
+  expect(cases.length).toBeGreaterThan(0);
+}
+
+const names = builtInFunctionNames();
+
+describe("running gives what folding gives", () => {
+  test.each(names.filter((name) => builtInOverloads(name).some((overload) => overload.evaluate)))("%s", (name) => {
+    const cases = builtInOverloads(name).map((overload) => ({
+      parameters: overload.parameters,
+      result: overload.result,
+      code: `${name}(${overload.parameters.map((_, position) => `p${position}`).join(", ")})`,
+      fold: (args) => evaluateOverload(overload, args),
+    }));
+    expectSameAsFolding(cases);
+  });
+
+  const numbers = NUMERIC_TYPES.filter((type) => type.scalar !== "bool");
+  const integers = numbers.filter((type) => type.scalar.includes("int"));
+  const withScalars = (types) =>
+    types.flatMap((type) => [
+      [type, type, type],
+      [type, numericType(type.scalar), type],
+      [numericType(type.scalar), type, type],
+    ]);
+  const comparisons = (types) => types.map((type) => [type, type, BOOL]);
+  const products = numbers
+    .filter((type) => type.kind === "matrix")
+    .flatMap(({ scalar, rows, columns }) => {
+      const matrix = numericType(scalar, rows, columns);
+      const byMatrices = [1, 2, 3, 4].map((count) => [
+        matrix,
+        numericType(scalar, columns, count),
+        numericType(scalar, rows, count),
+      ]);
+      return [...byMatrices, [numericType(scalar, rows), matrix, numericType(scalar, columns)]];
+    });
+  const shifts = integers.flatMap((type) =>
+    integers.filter(({ size }) => size === 1 || size === type.size).map((count) => [type, count, type]),
+  );
+  const operators = [
+    ...["+", "-", "/"].map((operator) => [operator, withScalars(numbers)]),
+    ["*", [...withScalars(numbers).filter(([a, b]) => a.kind !== "matrix" || b.kind !== "matrix"), ...products]],
+    ...["%", "&", "|", "^"].map((operator) => [operator, withScalars(integers)]),
+    ...["<<", ">>"].map((operator) => [operator, shifts]),
+    ...["<", ">", "<=", ">="].map((operator) => [operator, comparisons(numbers.filter(({ size }) => size === 1))]),
+    ...["==", "!="].map((operator) => [operator, comparisons(NUMERIC_TYPES)]),
+    ...["&&", "||", "^^"].map((operator) => [operator, comparisons([BOOL])]),
+  ];
+
+  test.each(operators)("a %s b", (operator, signatures) => {
+    const cases = signatures.map(([left, right, result]) => ({
+      parameters: [left, right],
+      result,
+      code: `p0 ${operator} p1`,
+      fold: ([a, b]) => evaluateBinary(operator, a, left, b, right),
+    }));
+    expectSameAsFolding(cases);
+  });
+
+  test.each([
+    ["-", numbers],
+    ["~", integers],
+    ["!", [BOOL]],
+  ])("%sa", (operator, types) => {
+    const cases = types.map((type) => ({
+      parameters: [type],
+      result: type,
+      code: `${operator}p0`,
+      fold: ([a]) => evaluateUnary(operator, a, type.scalar),
+    }));
+    expectSameAsFolding(cases);
+  });
+
+  const sources = NUMERIC_TYPES.filter(({ size, name }) => size === 1 || /vec4|mat3$|mat2x4/.test(name));
+  test.each(NUMERIC_TYPES.map((type) => [type.name, type]))("%s(a)", (_name, result) => {
+    const fills = (source) => source.size === 1 || source.size >= result.size || source.kind === result.kind;
+    const cases = sources.filter(fills).map((source) => ({
+      parameters: [source],
+      result,
+      code: `${result.name}(p0)`,
+      fold: (args) => evaluateConstructor(result, args, source),
+    }));
+    expectSameAsFolding(cases);
+  });
+});
+
+test("every built-in function has code", () => {
+  const lacking = names.flatMap(builtInOverloads).filter((overload) => procedureFor(overload) === undefined);
+  expect(lacking.map(({ name }) => name)).toEqual([]);
+});
+
+test("floats round at every step, and integers wrap", () => {
+  expect(call("float f(float x) { return (x + 1.0) - x; }", [2 ** 24])).toBe(0);
+  expect(call("double f(double x) { return (x + 1.0) - x; }", [2 ** 24])).toBe(1);
+  expect(call("int f(int x) { return x * x + 1; }", [0x7fffffff])).toBe(2);
+  expect(call("uint f(uint x) { return x - 1u; }", [0])).toBe(0xffffffff);
+});
+
+describe("built-ins with out parameters", () => {
+  test("modf", () => {
+    const source = "vec2 f(float x) { float whole; float part = modf(x, whole); return vec2(part, whole); }";
+    expect([-2.25, 3, Infinity].map((x) => call(source, [x]))).toEqual([
+      [-0.25, -2],
+      [0, 3],
+      [0, Infinity],
+    ]);
+  });
+
+  test("frexp splits any double exactly", () => {
+    const program = library("double f(double x, out int power) { return frexp(x, power); }");
+    const nonzero = fc.double({ noNaN: true, noDefaultInfinity: true }).filter((x) => x !== 0);
+    for (const x of [1, 2 ** 53 - 1, 5e-324, ...fc.sample(nonzero, { seed: 1, numRuns: 200 })]) {
+      const { value, out } = callFunction(program, "f", [x]);
+      expect(Math.abs(value) >= 0.5 && Math.abs(value) < 1).toBe(true);
+      expect(value * 2 * 2 ** (out.power - 1)).toBe(x);
+    }
+  });
+
+  test("extended arithmetic agrees with big integers", () => {
+    const program = library(`
+      uvec4 carries(uint a, uint b) { uvec4 r; r.x = uaddCarry(a, b, r.y); r.z = usubBorrow(a, b, r.w); return r; }
+      uvec2 product(uint a, uint b) { uvec2 r; umulExtended(a, b, r.y, r.x); return r; }
+      ivec2 signedProduct(int a, int b) { ivec2 r; imulExtended(a, b, r.y, r.x); return r; }`);
+    const words = (value, wrap) => [value, value >> 32n].map((word) => Number(wrap(32, word)));
+    for (const [a, b] of fc.sample(fc.tuple(scalars.uint, scalars.uint), { seed: 1, numRuns: 200 })) {
+      const carries = [...words(BigInt(a + b), BigInt.asUintN), (a - b) >>> 0, Number(a < b)];
+      expect(callFunction(program, "carries", [a, b]).value).toEqual(carries);
+      expect(callFunction(program, "product", [a, b]).value).toEqual(words(BigInt(a) * BigInt(b), BigInt.asUintN));
+      const signed = words(BigInt(a | 0) * BigInt(b | 0), BigInt.asIntN);
+      expect(callFunction(program, "signedProduct", [a | 0, b | 0]).value).toEqual(signed);
+    }
+  });
+});
