@@ -100,6 +100,14 @@ describe("rasterization", () => {
     expect(sketch(result)).toEqual(["111.", "111.", "....", "...."]);
   });
 
+  test("the uncovered pixels of a quad are helpers, even if nothing else varies", () => {
+    const program = programOf({
+      vertex: "void main() { gl_Position = vec4(-0.5, -0.5, 0, 1); }",
+      fragment: "out vec4 c; void main() { c = vec4(1.0 + dFdx(float(gl_HelperInvocation))); }",
+    });
+    expect(sketch(draw(program, { width: 2, height: 2, mode: "points", count: 1 }))).toEqual(["..", "2."]);
+  });
+
   test("a position that is not finite draws nothing", () => {
     expect(
       sketch(

@@ -85,3 +85,9 @@ test("text that is no test does not pass", () => {
   expect(runShaderTest("").status).toBe("fail");
   expect(runShaderTest("[test]\n").status).toBe("fail");
 });
+
+test("an initializer holds in a stage that declares the uniform without it", () => {
+  const vertex = "[vertex shader]\nuniform vec4 color = vec4(0, 1, 0, 1); void main() { gl_Position = gl_Vertex; }";
+  const text = testWith("draw rect -1 -1 2 2\nprobe all rgba 0 1 0 1").replace("[vertex shader passthrough]", vertex);
+  expect(runShaderTest(text).message).toBe("");
+});

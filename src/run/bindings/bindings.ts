@@ -69,6 +69,13 @@ export class Bindings {
       this.slots.set(stage, slots);
       for (const variable of stage.uniforms.variables) this.addUniform(variable, slots);
     }
+    // An initializer holds for every stage, also one that declares the uniform without it.
+    for (const { name, type, constant } of stages.flatMap((stage) => stage.uniforms.variables)) {
+      if (constant === null) continue;
+      for (const place of this.uniforms.find(name)) {
+        if (place.type.size === type.size) writeAll(place, constant);
+      }
+    }
     const variables = stages.flatMap((stage) => stage.blocks);
     for (const variable of variables) this.addBlock(variable, vulkan);
     // Last, since an instance name is private to its stage and so gives way to every other name.
@@ -83,7 +90,6 @@ export class Bindings {
   private addUniform(variable: SlotVariable, slots: Float64Array): void {
     const place = new SlotPlace(variable.type, slots, variable.slot);
     this.uniforms.add(variable.name, place);
-    if (variable.constant !== null) writeAll(place, variable.constant);
     if ((variable.type.traits & Trait.Opaque) === 0) return;
     const { binding, offset = 0 } = variable.layout;
     for (const [index, leaf] of leavesOf(place).entries()) {

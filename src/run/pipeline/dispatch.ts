@@ -15,7 +15,9 @@ export function runDispatch(
   const groupId = findPort(ports, "gl_WorkGroupID");
   const size = findPort(ports, "gl_LocalGroupSizeARB");
   if (groupCount) instance.inputs.set(groups, groupCount.slot);
-  if (size) instance.inputs.set(groupSize, size.slot);
+  const { local_size_variable, local_size_x = 1, local_size_y = 1, local_size_z = 1 } = stage.inputLayout;
+  if (size)
+    instance.inputs.set(local_size_variable ? groupSize : [local_size_x, local_size_y, local_size_z], size.slot);
   for (let z = 0; z < groups[2]; z++) {
     for (let y = 0; y < groups[1]; y++) {
       for (let x = 0; x < groups[0]; x++) {

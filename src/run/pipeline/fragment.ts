@@ -96,7 +96,8 @@ export class FragmentShading implements RowSink {
     this.passingOrders = PASSING_ORDERS[state.depthTest ?? "always"];
     this.writesDepth = state.depthWrite;
     this.testsEarly = this.writesEarly || (this.depthSlot < 0 && !stage.hasSideEffects);
-    this.isPure = !stage.hasSideEffects && this.fetches.length === 0 && !this.writesEarly;
+    // In a quad, which lanes are helpers can show in the result.
+    this.isPure = !stage.hasSideEffects && stage.lanes === 1 && this.fetches.length === 0 && !this.writesEarly;
   }
 
   private connectColors(stage: CompiledStage, state: DrawState): void {
@@ -145,7 +146,7 @@ export class FragmentShading implements RowSink {
   private fillRow(y: number, left: number, right: number): void {
     if (left >= right) return;
     if (this.uniformResult === "pending") {
-      this.uniformResult = this.instance.run((1 << this.lanes) - 1) & 1 ? "kept" : "discarded";
+      this.uniformResult = this.instance.run(1) !== 0 ? "kept" : "discarded";
     }
     if (this.uniformResult === "discarded") return;
     const row = this.origin + y * this.width;

@@ -105,7 +105,8 @@ function addressesOf(type: Type, location: number, component: number): number[] 
   return addresses;
 }
 
-function portAddresses(port: Port): number[] {
+/** Empty for a port with no location. */
+export function portAddresses(port: Port): number[] {
   if (port.location === undefined) return [];
   const addresses = addressesOf(port.type, port.location, port.layout.component ?? 0);
   // Patch variables have locations of their own.

@@ -74,12 +74,7 @@ export class Machine {
     this.window = { area: { x: 0, y: 0, width, height }, height, layers: 1, colors, depth };
     this.drawTarget = this.window;
     this.readTarget = this.window;
-    this.drawTo(this.window);
-  }
-
-  drawTo(target: Framebuffer): void {
-    this.drawTarget = target;
-    this.state.viewports = Array(DEFAULT_LIMITS.maxViewports).fill(target.area);
+    this.state.viewports = Array(DEFAULT_LIMITS.maxViewports).fill(this.window.area);
   }
 
   textureAt(unit: number): TextureObject {

@@ -2,11 +2,11 @@ import { slotCount } from "../../back/js/contract.ts";
 import { halfBitsToFloat } from "../../lang/arithmetic.ts";
 import type { Scalar } from "../../lang/constants.ts";
 import { NAMED_TYPES } from "../../lang/named-types.ts";
-import { innermost, type ScalarKind } from "../../lang/types.ts";
+import { innermost, type ScalarKind, Trait } from "../../lang/types.ts";
 import { wrongName } from "../arguments.ts";
 import { followPath, rootOf } from "../bindings/places.ts";
 import { SlotPlace, storedKind } from "../bindings/slots.ts";
-import type { Port } from "../pipeline/ports.ts";
+import { type Port, portAddresses } from "../pipeline/ports.ts";
 import type { Attribute } from "../pipeline/vertex.ts";
 import { type Line, Verdict } from "./parse.ts";
 import { Words } from "./words.ts";
@@ -73,7 +73,20 @@ export function parseVertexData([header, ...rows]: readonly Line[]): Column[] {
   return columns;
 }
 
-export function attributeOfColumn({ name, data, size, matrixColumn }: Column, ports: readonly Port[]): Attribute {
+/** An array feeds a whole location, which several attributes may share by components. */
+function sharersOf(attribute: Attribute, port: Port, ports: readonly Port[]): Attribute[] {
+  const first = portAddresses(port)[attribute.slot - port.slot] & ~3;
+  return ports.flatMap((sharer) =>
+    portAddresses(sharer).flatMap((address, index) => {
+      const offset = address - first;
+      return offset >= 0 && offset < attribute.stride
+        ? [{ ...attribute, slot: sharer.slot + index, size: 1, offset }]
+        : [];
+    }),
+  );
+}
+
+export function attributesOfColumn({ name, data, size, matrixColumn }: Column, ports: readonly Port[]): Attribute[] {
   const port = ports.find((candidate) => candidate.name === rootOf(name));
   if (port === undefined) {
     const names = ports.map((candidate) => candidate.name);
@@ -89,13 +102,8 @@ export function attributeOfColumn({ name, data, size, matrixColumn }: Column, po
   if (matrixColumn * columnSlots >= slotCount(place.type))
     throw new Verdict("fail", `\`${name}\` has no column ${matrixColumn}`);
   const slot = place.slot + matrixColumn * columnSlots;
-  return {
-    slot,
-    scalar: storedKind(type),
-    data,
-    size: Math.min(size, Math.max(type.rows, 1)),
-    offset: 0,
-    stride: size,
-    divisor: 0,
-  };
+  const fed = Math.min(size, Math.max(type.rows, 1));
+  const attribute = { slot, scalar: storedKind(type), data, size: fed, offset: 0, stride: size, divisor: 0 };
+  const isShared = ports.some(({ location, layout }) => location === port.location && layout.component !== undefined);
+  return isShared && (type.traits & Trait.Wide) === 0 ? sharersOf(attribute, port, ports) : [attribute];
 }

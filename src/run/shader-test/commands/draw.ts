@@ -7,7 +7,7 @@ import { findPort, type Port } from "../../pipeline/ports.ts";
 import type { Attribute } from "../../pipeline/vertex.ts";
 import type { CommandTable, Machine } from "../machine.ts";
 import { Verdict } from "../parse.ts";
-import { attributeOfColumn } from "../vertex-data.ts";
+import { attributesOfColumn } from "../vertex-data.ts";
 import { spellings, type Words } from "../words.ts";
 
 const GL_MODES = spellings(PRIMITIVE_MODES, (mode) => `GL_${mode.replaceAll("-", "_").toUpperCase()}`);
@@ -82,7 +82,7 @@ function drawArrays(machine: Machine, words: Words): void {
     );
   }
   const ports = portsOfMachine(machine);
-  const attributes = machine.vertexData.map((each) => attributeOfColumn(each, ports));
+  const attributes = machine.vertexData.flatMap((each) => attributesOfColumn(each, ports));
   draw(machine, { ...simpleCall(mode, count, attributes), first, instances }, machine.state.patchSize);
 }
 

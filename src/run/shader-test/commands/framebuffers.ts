@@ -1,11 +1,12 @@
-import { type Attachment, clearAttachment, type Framebuffer } from "../../pipeline/framebuffer.ts";
+import { floatToBits } from "../../../lang/arithmetic.ts";
+import { clearAttachment, type Framebuffer } from "../../pipeline/framebuffer.ts";
 import { quantizerOf } from "../../textures/formats.ts";
 import type { TextureLevel } from "../../textures/texture.ts";
 import { type CommandTable, MAX_UNIT, type Machine } from "../machine.ts";
 import { Verdict } from "../parse.ts";
 import type { Words } from "../words.ts";
 
-function framebufferOf({ width, height }: TextureLevel, layers: number, colors: readonly Attachment[]): Framebuffer {
+function framebufferOf({ width, height }: TextureLevel, layers: number, colors: Framebuffer["colors"]): Framebuffer {
   return { area: { x: 0, y: 0, width, height }, height, layers, colors, depth: null };
 }
 
@@ -24,20 +25,25 @@ function targetOf(machine: Machine, words: Words): Framebuffer {
   if (words.take("slice")) return sliceTarget(machine, words);
   const layered = words.take("layered");
   words.take("2d");
-  const textures = Array.from({ length: words.left || 1 }, () => machine.textureAt(words.count(MAX_UNIT)).texture);
+  const given = Array.from({ length: words.left || 1 }, () =>
+    words.take("-1") ? undefined : machine.textureAt(words.count(MAX_UNIT)).texture,
+  );
+  const textures = given.filter((texture) => texture !== undefined);
+  if (textures.length === 0) throw new Verdict("fail", "a framebuffer needs a texture");
   const [first] = textures[0].levels;
   if (textures.some(({ levels }) => levels[0].width !== first.width || levels[0].height !== first.height)) {
     throw new Verdict("skip", "needs attachments of different sizes, which we do not have");
   }
-  const colors = textures.map(({ levels, format }) => ({ texels: levels[0].texels, format }));
+  const colors = given.map((texture) => texture && { texels: texture.levels[0].texels, format: texture.format });
   return framebufferOf(first, layered ? first.depth : 1, colors);
 }
 
+/** As in piglit, the viewport stays the window's. */
 function bindFramebuffer(machine: Machine, words: Words): void {
   const onlyDraw = words.take("draw");
   const onlyRead = words.take("read");
   const target = targetOf(machine, words);
-  if (!onlyRead) machine.drawTo(target);
+  if (!onlyRead) machine.drawTarget = target;
   if (!onlyDraw) machine.readTarget = target;
 }
 
@@ -83,7 +89,9 @@ export const FRAMEBUFFER_COMMANDS: CommandTable = {
   clear({ drawTarget, clearColor, clearDepth }, words): void {
     if (words.left > 0) throw new Verdict("skip", `needs \`clear ${words.word("")}\`, which we do not have`);
     for (const attachment of drawTarget.colors) {
-      if (attachment && clearColor) clearAttachment(attachment, clearColor);
+      if (attachment === undefined || clearColor === null) continue;
+      // GL leaves this undefined for integers; drivers store the bits of the floats.
+      clearAttachment(attachment, attachment.texels instanceof Float32Array ? clearColor : clearColor.map(floatToBits));
     }
     if (clearDepth !== null) drawTarget.depth?.fill(clearDepth);
   },

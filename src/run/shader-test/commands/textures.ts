@@ -1,8 +1,8 @@
 import type { Dimension } from "../../../lang/types.ts";
 import { COMPARISONS, checkPixelCount, MAX_SIDE } from "../../bindings/texture-values.ts";
-import { createTexels } from "../../pipeline/framebuffer.ts";
+import { createTexels, repeatTexel } from "../../pipeline/framebuffer.ts";
 import { bindImage } from "../../textures/bind.ts";
-import { quantizerOf } from "../../textures/formats.ts";
+import { isFormat, quantizerOf } from "../../textures/formats.ts";
 import {
   DEFAULT_SAMPLER,
   type Filter,
@@ -66,9 +66,8 @@ const DEPTH_MODES: ReadonlyMap<string, readonly SwizzleSource[]> = new Map([
 function formatOf(words: Words): string {
   const name = words.left > 0 ? words.word("a format") : "GL_RGBA";
   if (name === "GL_RGBA" || name === "GL_COMPRESSED_RGBA") return "rgba8";
-  if (/^GL_((R|RG|RGBA)((8|16)(_SNORM|I|UI)?|16F|32(F|I|UI))|R11F_G11F_B10F|RGB10_A2(UI)?)$/.test(name)) {
-    return name.slice(3).toLowerCase();
-  }
+  const format = name.replace(/^GL_/, "").toLowerCase();
+  if (isFormat(format)) return format;
   throw new Verdict("skip", `needs the format ${name}, which we do not have`);
 }
 
@@ -76,6 +75,25 @@ function sizeOf(target: Target, words: Words): Size {
   const size: [number, number, number] = [1, 1, target.dimension === "Cube" ? 6 : 1];
   for (const axis of target.axes) size[axis] = words.count(MAX_SIDE, 1);
   return size;
+}
+
+function paint(
+  { width, height, depth, texels }: TextureLevel,
+  format: string,
+  colorAt: (x: number, y: number, z: number) => Color,
+): void {
+  const quantize = quantizerOf(format);
+  for (let row = 0; row < height * depth; row++) {
+    const inRow = (x: number): Color => colorAt(x, row % height, Math.floor(row / height));
+    for (let left = 0, right = 1; left < width; left = right++) {
+      const color = inRow(left);
+      while (right < width && inRow(right) === color) right++;
+      const start = 4 * (row * width + left);
+      texels.set(color, start);
+      quantize(texels, start);
+      repeatTexel(texels, start, start + 4 * (right - left));
+    }
+  }
 }
 
 function createTexture(
@@ -87,17 +105,12 @@ function createTexture(
 ): Texture {
   const { dimension, arrayed } = target;
   const scalar = format.endsWith("ui") ? "uint" : format.endsWith("i") ? "int" : "float";
-  const quantize = quantizerOf(format);
   checkPixelCount(size[0] * size[1] * size[2], "the texture");
   const levels = Array.from({ length: levelCount }, (_, level): TextureLevel => {
     const [width, height, slices] = size.map((side) => Math.max(side >> level, 1));
     const depth = dimension === "3D" ? slices : size[2];
     const texels = createTexels(scalar, width * height * depth);
-    for (let index = 0; pattern !== null && 4 * index < texels.length; index++) {
-      const row = Math.floor(index / width);
-      texels.set(pattern(index % width, row % height, Math.floor(row / height), level), 4 * index);
-      quantize(texels, 4 * index);
-    }
+    if (pattern !== null) paint({ width, height, depth, texels }, format, (x, y, z) => pattern(x, y, z, level));
     return { width, height, depth, texels };
   });
   return { dimension, arrayed, format, samples: 1, levels };
@@ -143,19 +156,30 @@ const RED_BORDER: SamplerState = {
   borderColor: STOCK_COLORS[0],
 };
 
+/** Squares whose colours repeat every two across and every two up. */
+function tiles(
+  machine: Machine,
+  unit: number,
+  size: Size,
+  [across, up]: readonly number[],
+  colors: readonly Color[],
+): void {
+  const pattern: Pattern = (x, y) => colors[2 * (Math.floor(y / up) % 2) + (Math.floor(x / across) % 2)];
+  install(machine, unit, createTexture(FLAT, "rgba8", size, 1, pattern), RED_BORDER);
+}
+
 function checkerboard(machine: Machine, words: Words): void {
   const [unit, size] = headOf(words);
-  const colors = [words.numbers(4), words.numbers(4)];
-  const square = (position: number, side: number): number => Math.floor(position / Math.max(side >> 1, 1));
-  const pattern: Pattern = (x, y) => colors[(square(x, size[0]) + square(y, size[1])) % 2];
-  install(machine, unit, createTexture(FLAT, "rgba8", size, 1, pattern), RED_BORDER);
+  const [even, odd] = [words.numbers(4), words.numbers(4)];
+  const halves = size.map((side) => Math.max(side >> 1, 1));
+  tiles(machine, unit, size, halves, [even, odd, odd, even]);
 }
 
 function quads(machine: Machine, words: Words): void {
   const [unit, size] = headOf(words);
-  const [splitX, splitY] = words.numbers(2);
+  const square = [words.count(MAX_SIDE, 1), words.count(MAX_SIDE, 1)];
   const colors = Array.from({ length: 4 }, () => words.numbers(4));
-  install(machine, unit, createTexture(FLAT, "rgba8", size, 1, quadrants(splitX, splitY, colors)), NEAREST);
+  tiles(machine, unit, size, square, colors);
 }
 
 function integer(machine: Machine, words: Words): void {
@@ -272,6 +296,9 @@ export const TEXTURE_COMMANDS: CommandTable = {
   texparameter(machine, words): void {
     words.choice(TARGETS);
     const object = machine.textureAt(machine.activeUnit);
+    // The shadow functions of GLSL 1.30 give one number, which no depth mode may hide.
+    const isModern = Number.parseInt(machine.needs.version, 10) >= 130;
+    if (isModern && words.phrase(new Map([["depth_mode alpha", true]]))) return;
     object.sampler = { ...object.sampler, ...changedBy(words.word("a parameter"), words, object.sampler) };
   },
   "image texture": bindImageUnit,

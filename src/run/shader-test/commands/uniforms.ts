@@ -37,9 +37,9 @@ function firstLeaf(place: Place): Place {
   return place.type.kind === "array" ? firstLeaf(place.part(0)) : place;
 }
 
-function fits(given: NumericType, declared: Type): boolean {
+function fits(given: NumericType, count: number, declared: Type): boolean {
   if (!isNumeric(declared)) return given.kind === "scalar" && declared.kind !== "struct" && declared.kind !== "block";
-  return given.rows === declared.rows && given.columns === declared.columns;
+  return (given.rows === declared.rows && given.columns === declared.columns) || count === declared.size;
 }
 
 function uniform(machine: Machine, words: Words): void {
@@ -47,7 +47,9 @@ function uniform(machine: Machine, words: Words): void {
   const type = spelled === "handle" ? UINT : NAMED_TYPES.get(spelled);
   if (type === undefined || !isNumeric(type)) throw new Verdict("fail", `\`${spelled}\` is not the type of a value`);
   const name = words.word("a uniform's name");
-  const scalars = Array.from({ length: type.size }, () => words.scalar(type.scalar));
+  // piglit takes missing values as zeros.
+  const count = Math.min(words.left || 1, type.size);
+  const scalars = Array.from({ length: type.size }, (_, index) => (index < count ? words.scalar(type.scalar) : 0));
   let places: Place[] = [];
   try {
     places = placesOf(machine, name).map(firstLeaf);
@@ -55,10 +57,10 @@ function uniform(machine: Machine, words: Words): void {
     if (!(error instanceof ArgumentError && machine.needs.ignoresMissingUniforms)) throw error;
   }
   for (const place of places) {
-    if (spelled !== "handle" && !fits(type, place.type)) {
+    if (spelled !== "handle" && !fits(type, count, place.type)) {
       throw new Verdict("fail", `\`${name}\` is a \`${typeName(place.type)}\`, not a \`${spelled}\``);
     }
-    place.write(scalars);
+    place.write(scalars.slice(0, place.type.size));
   }
 }
 
