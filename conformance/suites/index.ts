@@ -10,6 +10,8 @@ import { piglitCompile } from "./piglit-compile.ts";
 import { piglitExecuteLinks, piglitLink } from "./piglit-link.ts";
 import { piglitMesa } from "./piglit-mesa.ts";
 import { piglitReflection } from "./piglit-reflection.ts";
+import { raisedCases, raisedCorpus, raisedMesa, ssaCorpus, ssaDeqp, ssaPiglit, ssaVulkan } from "./ssa.ts";
+import { reprintedDeqp, reprintedPiglit, reprintedVulkan } from "./reprinted.ts";
 import { vulkan } from "./vulkan.ts";
 
 /** In the order of the table. */
@@ -32,4 +34,14 @@ export const suites: readonly Suite[] = [
   piglitCpu,
   vulkan,
   blockLayout,
+  reprintedPiglit,
+  reprintedDeqp,
+  reprintedVulkan,
+  ssaCorpus,
+  ssaDeqp,
+  ssaPiglit,
+  ssaVulkan,
+  raisedCorpus,
+  raisedCases,
+  raisedMesa,
 ];

@@ -74,7 +74,7 @@ export type Binary = Shape<"binary", null, BinaryOp>;
 /** `[condition, whenTrue, whenFalse]`, on one boolean. */
 export type Select = Shape<"select">;
 /**
- * `[value]`, to the same shape with another kind of scalar, or only to another precision. Also from a subroutine
+ * `[value]`, to the same shape with another kind of scalar, or only to another precision or name. Also from a subroutine
  * uniform's value to the `int` index of its function, and between a bindless handle and `uvec2`.
  */
 export type Convert = Shape<"convert">;

@@ -1,6 +1,6 @@
 import type { Overload } from "../lang/overloads.ts";
 import { Flag } from "../lang/qualifiers.ts";
-import { type ArrayType, hasFields, indexedType, type NumericType, type Type } from "../lang/types.ts";
+import { type ArrayType, hasFields, indexedType, type NumericType, sameType, type Type } from "../lang/types.ts";
 import type { Variable } from "../tree/nodes.ts";
 import type { Address, Control, Instruction, Join, Jump, Region, Terminator, Value } from "./nodes.ts";
 
@@ -32,6 +32,11 @@ export function isTerminator(node: Value): node is Terminator {
 
 export function isInstruction(node: Value): node is Instruction {
   return node.kind !== "constant" && node.kind !== "parameter" && node.kind !== "result";
+}
+
+/** A conversion that changes at most the precision and the name. GLSL says it only by assigning to a variable. */
+export function isCopy(value: Value): boolean {
+  return value.kind === "convert" && sameType(value.type, value.operands[0].type);
 }
 
 /** The address that a `load`, `store` or `length` works on. */

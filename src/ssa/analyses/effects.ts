@@ -44,6 +44,7 @@ function disturbs(a: number, b: number): boolean {
 }
 
 function readEffect(variable: Variable): number {
+  if ((variable.flags & Flag.const) !== 0) return 0;
   switch (variable.storage) {
     case "in":
       // This one changes when the invocation is demoted.
@@ -51,7 +52,7 @@ function readEffect(variable: Variable): number {
     case "uniform":
       return 0;
     case "global":
-      return (variable.flags & Flag.const) === 0 ? Effect.ReadsGlobal : 0;
+      return Effect.ReadsGlobal;
     case "out":
       // The outputs of a patch are shared too, but only across a barrier, which orders both kinds.
       return Effect.ReadsGlobal;

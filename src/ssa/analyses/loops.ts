@@ -1,5 +1,5 @@
 import type { Binary, ConstantValue, If, Jump, Loop, Parameter, SsaFunction, Value } from "../nodes.ts";
-import { forEachInstruction, isControl } from "../queries.ts";
+import { forEachInstruction, isControl, isCopy } from "../queries.ts";
 import type { Analysis } from "./cache.ts";
 import { ownEffects } from "./effects.ts";
 
@@ -39,6 +39,10 @@ function isWithConstant(value: Value, operators: readonly string[]): value is Bi
   return value.kind === "binary" && operators.includes(value.op) && value.operands[1].kind === "constant";
 }
 
+function uncopied(value: Value): Value {
+  return isCopy(value) ? value.operands[0] : value;
+}
+
 function findCounter(loop: Loop, test: LoopTest | null): Counter | null {
   const comparison = test?.branch.operands[0];
   const repeat = loop.regions[1].last;
@@ -47,10 +51,8 @@ function findCounter(loop: Loop, test: LoopTest | null): Counter | null {
   const [index] = comparison.operands;
   if (index.kind !== "parameter" || index.region !== loop.regions[0] || index.type.kind !== "scalar") return null;
   const position = index.region.parameters.indexOf(index);
-  const first = loop.operands[position];
-  const next = repeat.operands[position];
-  // The sum may have a higher precision than the index.
-  const step = next.kind === "convert" && next.type === next.operands[0].type ? next.operands[0] : next;
+  const first = uncopied(loop.operands[position]);
+  const step = uncopied(repeat.operands[position]);
   if (first.kind !== "constant" || !isWithConstant(step, ["+", "-"]) || step.operands[0] !== index) return null;
   return { index, first, comparison, step };
 }

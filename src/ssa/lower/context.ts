@@ -101,14 +101,12 @@ export class Lowering {
   bind(variable: Variable, value: Value): Value {
     const { builder } = this;
     this.settle(value, variable.precision);
-    let bound = value;
-    if (value.kind === "constant") {
-      bound = builder.constant(value.type, value.ref, variable.precision);
-    } else if (builder.hasPrecision && value.precision !== variable.precision && hasOwnPrecision(variable)) {
-      bound = builder.convert(value.type, value, variable.precision);
-    }
-    // Only a `const` lends its name to a constant, so that raising can declare it again.
-    if (bound.name === "" && bound.kind !== "constant") bound.name = variable.name;
+    const changesPrecision =
+      builder.hasPrecision && value.precision !== variable.precision && hasOwnPrecision(variable);
+    // A constant is copied too, since only a `const` lends its name to one.
+    const needsCopy = changesPrecision || value.kind === "constant";
+    const bound = needsCopy ? builder.convert(value.type, value, variable.precision) : value;
+    bound.name ||= variable.name;
     if ((variable.flags & Flag.precise) !== 0) this.preciseValues.push(bound);
     return bound;
   }

@@ -50,18 +50,19 @@ function variablesRead(source: Expression): Set<Variable> {
 }
 
 /**
- * Writes copies that happen all at once as one after another. They keep their order; one whose target a later one
- * still reads waits until the end, in a temporary.
+ * Writes copies that happen all at once as one after another. They keep their order, but one whose target a later one
+ * still reads waits until the end: in a temporary, if what it reads itself is overwritten by then.
  */
 export function sequence(copies: readonly Copy[], statements: Statement[]): void {
-  const lastReaders = new Map<Variable, number>();
-  for (const [position, { source }] of copies.length > 1 ? copies.entries() : []) {
-    for (const variable of variablesRead(source)) lastReaders.set(variable, position);
-  }
+  const reads = copies.map(({ source }) => (copies.length > 1 ? [...variablesRead(source)] : []));
+  const targets = new Set(copies.map(({ target }) => target));
+  const lastReaders = new Map(reads.flatMap((variables, position) => variables.map((each) => [each, position])));
   const waiting: Copy[] = [];
   for (const [position, copy] of copies.entries()) {
-    if ((lastReaders.get(copy.target) ?? -1) <= position) statements.push(assign(copy));
-    else waiting.push({ target: copy.target, source: setAside(copy, statements) });
+    const { target } = copy;
+    const readsOtherTarget = reads[position].some((variable) => variable !== target && targets.has(variable));
+    if ((lastReaders.get(target) ?? -1) <= position) statements.push(assign(copy));
+    else waiting.push(readsOtherTarget ? { target, source: setAside(copy, statements) } : copy);
   }
   for (const copy of waiting) statements.push(assign(copy));
 }

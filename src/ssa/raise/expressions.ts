@@ -2,10 +2,9 @@ import { BOOL, hasFields, INT, type Type } from "../../lang/types.ts";
 import { createExpression, createReference, type ExpressionOf } from "../../tree/create.ts";
 import type { Expression, UserFunction } from "../../tree/nodes.ts";
 import type { BuiltIn, Call, Instruction, Value } from "../nodes.ts";
-import { constantNumber, isCopiedIn, isCopiedOut } from "../queries.ts";
+import { constantNumber, isCopiedIn, isCopiedOut, isCopy } from "../queries.ts";
 import { offeredPrecision } from "../typing.ts";
 import type { Raising } from "./context.ts";
-import { changesOnlyPrecision } from "./rules.ts";
 import { indexOf, memberOf, swizzleOf } from "./trees.ts";
 
 /** What stands where a value is used. */
@@ -71,7 +70,7 @@ function raiseChoice(context: Raising, model: Value, parts: readonly Value[]): E
 
 function raiseConversion(context: Raising, node: Instruction): Expression {
   const operand = raiseValue(context, node.operands[0]);
-  if (changesOnlyPrecision(node)) return operand;
+  if (isCopy(node)) return operand;
   if (operand.type.kind !== "subroutine" || node.type !== INT)
     return create(context, node, "construct", "", null, [operand]);
   return create(context, node, "subroutineCall", "", context.globals.subroutineSignature(operand.type), [operand]);

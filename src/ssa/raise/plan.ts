@@ -7,9 +7,9 @@ import { type Counter, LOOPS } from "../analyses/loops.ts";
 import { type Lists, USES } from "../analyses/uses.ts";
 import type { JoinModel } from "../create.ts";
 import type { Instruction, Region, SsaFunction, Value } from "../nodes.ts";
-import { addressOf, forEachInstruction, isControl, isCopiedOut, joinsFedBy, regionOf } from "../queries.ts";
+import { addressOf, forEachInstruction, isControl, isCopiedOut, isCopy, joinsFedBy, regionOf } from "../queries.ts";
 import { PATH_STARTS } from "./prepare.ts";
-import { changesOnlyPrecision, hasOnlyCountedLoops, isAssignable } from "./rules.ts";
+import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
 
 /** Levels in one expression. Chromium refuses trees of 256, statements included. */
 const MAX_DEPTH = 40;
@@ -185,11 +185,11 @@ export class Plan {
     if (this.isEmbedded(value) || this.uses[value.id].length > 1 || regionOf(value) !== user.region) return false;
     if (!this.isExpression(node) || this.depths[node.id] >= MAX_DEPTH) return false;
     // GLSL would fold it, and might then refuse it as an index out of range.
-    if (this.isConstant[node.id] && (value.type.traits & Trait.Integer) !== 0) return false;
-    if (value.name !== "" || value.precise || changesOnlyPrecision(value)) {
+    if (this.isConstant[node.id] && (value.type.traits & Trait.Integer) !== 0 && !isCopy(value)) return false;
+    if (value.name !== "" || value.precise || isCopy(value)) {
       const destination = this.destination(user, index);
       if (value.name !== "" && value.name !== destination?.name) return false;
-      if (changesOnlyPrecision(value) && value.precision !== destination?.precision) return false;
+      if (isCopy(value) && value.precision !== destination?.precision) return false;
       if (value.precise && !user.precise && !(destination as Value | undefined)?.precise) return false;
     }
     const effects = this.effects[node.id];
@@ -218,7 +218,7 @@ export class Plan {
       }
       const [value] = last.operands;
       // The author assigned to a variable here, so this was a statement.
-      if (this.forms[value.id] === "inlined" && (value.name !== "" || changesOnlyPrecision(value))) return false;
+      if (this.forms[value.id] === "inlined" && (value.name !== "" || isCopy(value))) return false;
       return type.scalar === "bool" || higherPrecision(value.precision, precision) === precision;
     });
   }
@@ -245,7 +245,7 @@ function isFoldable(node: Instruction): boolean {
     case "builtin":
       return node.ref.evaluate !== null;
     case "convert":
-      return !changesOnlyPrecision(node) || (node.type.traits & Trait.Integer) !== 0;
+      return !isCopy(node) || (node.type.traits & Trait.Integer) !== 0;
     case "select":
     case "construct":
       return isNumeric(node.type);

@@ -3,9 +3,8 @@ import { hasFields, innermost, isNumeric, Trait } from "../../lang/types.ts";
 import { nodeTable } from "../analyses/cache.ts";
 import type { Builder } from "../builder.ts";
 import type { Instruction, Value } from "../nodes.ts";
-import { forEachInstruction } from "../queries.ts";
+import { forEachInstruction, isCopy } from "../queries.ts";
 import { isShift, offeredPrecision, takesPrecision } from "../typing.ts";
-import { changesOnlyPrecision } from "./rules.ts";
 
 /**
  * GLSL cannot say the precision of an operation: it is the highest of the operands', and a literal has none. So
@@ -28,7 +27,7 @@ function decidingOperands(node: Instruction): number[] {
     case "construct":
       return all;
     case "convert":
-      return changesOnlyPrecision(node) ? [] : all;
+      return isCopy(node) ? [] : all;
     case "extract":
       return hasFields(innermost(node.operands[0].type)) ? [] : [0];
     case "builtin":

@@ -1,7 +1,6 @@
 import type { Dialect } from "../../lang/dialect.ts";
 import { Feature } from "../../lang/requirements.ts";
-import { sameType, Trait, type Type } from "../../lang/types.ts";
-import type { Value } from "../nodes.ts";
+import { Trait, type Type } from "../../lang/types.ts";
 
 /** What the oldest dialects cannot say. */
 
@@ -14,9 +13,4 @@ export function hasOnlyCountedLoops(dialect: Dialect): boolean {
 export function isAssignable(type: Type, dialect: Dialect): boolean {
   if ((type.traits & Trait.Array) === 0 || dialect.offers(Feature.arrayValues)) return true;
   return !dialect.es && type.kind !== "array";
-}
-
-/** GLSL says this only by assigning to a variable. */
-export function changesOnlyPrecision(value: Value): boolean {
-  return value.kind === "convert" && sameType(value.type, value.operands[0].type);
 }

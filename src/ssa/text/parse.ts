@@ -47,7 +47,8 @@ const TARGETS: Readonly<Partial<Record<Kind, readonly Kind[]>>> = {
   fallthrough: ["switch"],
 };
 
-const GLOBAL_STORAGES = ["global", "in", "out", "uniform", "buffer", "shared"] as const;
+/** A specialization constant is among the globals even where a function declared it. */
+const GLOBAL_STORAGES = ["global", "local", "in", "out", "uniform", "buffer", "shared"] as const;
 const AFTER_OPERANDS = ["\n", "{", "(", "case"];
 
 interface Definition extends JoinModel {
