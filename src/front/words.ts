@@ -15,7 +15,7 @@ export type StatementKeyword =
   | ("if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default")
   | ("break" | "continue" | "return" | "discard" | "demote" | "precision" | "struct");
 
-export type KeywordKind = StatementKeyword | "type" | "qualifier" | "boolean" | "reserved";
+export type KeywordKind = StatementKeyword | "type" | "qualifier" | "constant" | "reserved";
 
 /** `directive` is a `#` that starts a line; `newline` appears only at the end of a directive. */
 export type WordKind = Punctuation | KeywordKind | "name" | "number" | "stray" | "directive" | "newline" | "end";

@@ -45,8 +45,8 @@ export class Dialect {
   readonly vulkan: boolean;
   /** Each extension, with `GL_`, that a directive switched on at some point, and how. */
   readonly requested = new Map<string, ExtensionBehavior>();
-  /** Whether some extension is set to `warn`. */
-  warns = false;
+  /** Whether something that the dialect offers may still deserve a warning. */
+  warns: boolean;
   private readonly behaviors = new Map<string, ExtensionBehavior>();
   private readonly verdicts = new Map<Requirement, boolean>();
 
@@ -58,6 +58,8 @@ export class Dialect {
     this.es = version.profile === "es";
     this.webgl = env === "webgl1" || env === "webgl2";
     this.vulkan = env === "vulkan";
+    this.warns = env === "gl" && !this.es;
+    if (this.warns) this.behaviors.set("tolerated", "warn");
     // This extension predates `#extension`, and its specification has it on from the start.
     if (this.supports("ARB_texture_rectangle")) this.behaviors.set("ARB_texture_rectangle", "enable");
   }
@@ -94,7 +96,7 @@ export class Dialect {
       if (this.supports(extension)) this.behaviors.set(extension, behavior);
     }
     if (behavior === "warn") this.requested.set("all", behavior);
-    this.warns = behavior === "warn";
+    this.warns ||= behavior === "warn";
     this.verdicts.clear();
   }
 
@@ -107,7 +109,7 @@ export class Dialect {
     return verdict;
   }
 
-  /** For a requirement that holds: the extension set to `warn` without which it would not. */
+  /** For a requirement that holds: the extension set to `warn`, or `tolerated`, without which it would not. */
   warningExtension(requirement: Requirement): string | undefined {
     const isWarned = (condition: string): boolean => this.behaviors.get(condition) === "warn";
     for (const clause of clausesOf(requirement)) {

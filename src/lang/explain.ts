@@ -42,7 +42,9 @@ function isWithinReach(alternative: Alternative, dialect: Dialect): boolean {
 }
 
 function unmetClause(requirement: Requirement, dialect: Dialect): Clause {
-  return clausesOf(requirement).find((clause) => !clause.some((alternative) => dialect.meets(alternative))) ?? [];
+  const isStandard = (alternative: Alternative): boolean => !alternative.includes("tolerated");
+  const clauses = clausesOf(requirement).map((clause) => clause.filter(isStandard));
+  return clauses.find((clause) => !clause.some((alternative) => dialect.meets(alternative))) ?? [];
 }
 
 /** The rest of a sentence that starts with the thing's name: "needs GLSL ES 3.00; this is GLSL ES 1.00". */
@@ -52,6 +54,7 @@ export function explainRequirement(requirement: Requirement, dialect: Dialect): 
   if (dialect.vulkan && clause.some((alternative) => unmetOf(alternative).includes("!vulkan"))) {
     return "does not exist in Vulkan GLSL";
   }
+  if (clause.length === 0) return `is not part of ${dialect.name}`;
   const withinReach = clause.filter((alternative) => isWithinReach(alternative, dialect));
   const ways = (withinReach.length > 0 ? withinReach : clause).map(unmetOf);
   const texts = new Set(ways.map((conditions) => conditions.map(conditionText).join(" with ")));

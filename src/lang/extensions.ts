@@ -20,15 +20,20 @@ const EXTENSIONS_BY_DIALECT: Readonly<Record<Requirement, string>> = {
     ARB_shading_language_420pack ARB_shading_language_packing ARB_tessellation_shader ARB_texture_cube_map_array
     ARB_texture_gather ARB_texture_multisample ARB_texture_query_levels ARB_texture_query_lod ARB_texture_rectangle
     ARB_uniform_buffer_object ARB_vertex_attrib_64bit ARB_viewport_array EXT_gpu_shader4
-    EXT_shader_image_load_formatted EXT_shader_realtime_clock EXT_texture_array NV_shader_atomic_float
+    EXT_shader_image_load_formatted EXT_texture_array NV_shader_atomic_float
     NV_shader_atomic_int64`,
   "desktop es&!webgl": `
     EXT_demote_to_helper_invocation EXT_draw_instanced EXT_shader_framebuffer_fetch
     EXT_shader_framebuffer_fetch_non_coherent`,
-  "desktop 300es&!webgl": "EXT_shader_integer_mix EXT_texture_shadow_lod MESA_shader_integer_functions",
+  vulkan: "EXT_multiview EXT_samplerless_texture_functions",
+  "desktop 300es&!webgl":
+    "EXT_shader_realtime_clock EXT_shader_integer_mix EXT_texture_shadow_lod MESA_shader_integer_functions",
   "desktop 300es": "OVR_multiview OVR_multiview2",
   "desktop 310es": "EXT_shader_samples_identical NV_compute_shader_derivatives NV_viewport_array2",
-  "140 310es": "KHR_shader_subgroup_basic KHR_shader_subgroup_vote",
+  "140 310es": "basic vote ballot arithmetic shuffle shuffle_relative clustered quad".replace(
+    /\w+/g,
+    "KHR_shader_subgroup_$&",
+  ),
   "!webgl": "GOOGLE_include_directive GOOGLE_cpp_style_line_directive",
   // WebGL 2 offers these four to no shader: GLSL ES 3.00 has them built in.
   "es&!300es, !webgl webgl1": "EXT_draw_buffers EXT_frag_depth EXT_shader_texture_lod OES_standard_derivatives",
@@ -64,7 +69,7 @@ const IMPLIED = new Map([
   ["AMD_conservative_depth", "ARB_conservative_depth"],
   ["AMD_shader_stencil_export", "ARB_shader_stencil_export"],
   ["ANGLE_clip_cull_distance", "EXT_clip_cull_distance"],
-  ["KHR_shader_subgroup_vote", "KHR_shader_subgroup_basic"],
+
   ["OES_geometry_point_size", "OES_geometry_shader"],
   ["OES_geometry_shader", "OES_shader_io_blocks"],
   ["OES_tessellation_point_size", "OES_tessellation_shader"],
@@ -81,6 +86,7 @@ const IMPLIED = new Map([
 /** An extension and all that it brings. An `EXT` with an `OES` twin brings the twin, which the tables name. */
 export function withImplied(name: string): string[] {
   const implied = IMPLIED.get(name)?.split(" ") ?? [];
+  if (/^KHR_shader_subgroup_(?!basic)/.test(name)) implied.push("KHR_shader_subgroup_basic");
   const twin = name.replace(/^EXT_/, "OES_");
   if (twin !== name && EXTENSIONS.has(twin)) implied.push(twin);
   return [name, ...implied.flatMap(withImplied)];

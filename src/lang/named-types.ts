@@ -1,3 +1,4 @@
+import type { NumericType } from "./types.ts";
 import {
   ATOMIC_UINT,
   createType,
@@ -56,8 +57,14 @@ function createNamedTypes(): Map<string, Type> {
   const samplerStates = ["sampler", "samplerShadow"].map((name) =>
     createType<PlainType>("samplerState", name, Trait.Opaque, {}),
   );
+  // It is stored as an integer, but lacks the trait that would let it into arithmetic.
+  const colorStandard = createType<NumericType>("scalar", "yuvCscStandardEXT", 0, {
+    scalar: "int",
+    rows: 1,
+    columns: 1,
+  });
   const types = new Map<string, Type>();
-  for (const type of [...NUMERIC_TYPES, VOID, ATOMIC_UINT, ...TEXTURE_TYPES, ...samplerStates]) {
+  for (const type of [...NUMERIC_TYPES, VOID, ATOMIC_UINT, ...TEXTURE_TYPES, ...samplerStates, colorStandard]) {
     types.set(type.name, type);
     if (type.kind === "matrix" && type.rows === type.columns) types.set(`${type.name}x${type.rows}`, type);
   }

@@ -5,6 +5,7 @@
  * - `130` or `300es`: that version of desktop GLSL or GLSL ES, or a later one
  * - `desktop`, `es`, `compat`, `vulkan`, `webgl`, `webgl1`, or the name of a stage
  * - an extension that is switched on, without its `GL_`
+ * - `tolerated`: desktop GLSL, with a warning; for what the specification forbids but drivers accept
  *
  * So `"400 320es ARB_gpu_shader5, fragment"` is three ways to get something in fragment shaders. The empty
  * requirement always holds.
@@ -24,7 +25,7 @@ export function clausesOf(requirement: Requirement): readonly Clause[] {
       .split(",")
       .map((clause) => clause.trim())
       .filter((clause) => clause !== "")
-      .map((clause) => clause.split(" ").map((alternative) => alternative.split("&")));
+      .map((clause) => clause.split(/ +/).map((alternative) => alternative.split("&")));
     parsed.set(requirement, clauses);
   }
   return clauses;
@@ -46,7 +47,9 @@ export const Feature = {
   arraysOfArrays: "430 310es ARB_arrays_of_arrays",
   matrixFromMatrix: "120 es",
   nonSquareMatrices: "120 300es",
-  floatSuffix: "120 300es",
+  floatSuffix: "120 300es tolerated",
+  globalInOut:
+    "130 300es ARB_explicit_attrib_location ARB_fragment_coord_conventions ARB_separate_shader_objects EXT_gpu_shader4&tolerated",
   doubles: "400 ARB_gpu_shader_fp64",
   int64: "ARB_gpu_shader_int64",
   precision: "130 es",

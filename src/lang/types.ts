@@ -46,6 +46,7 @@ export interface NumericType extends TypeBase {
 /** The tree of a length that depends on a specialization constant; `tree/nodes.ts` knows its real type. */
 export interface LengthExpression {
   readonly kind: string;
+  readonly ref: unknown;
 }
 
 export interface ArrayType extends TypeBase {
@@ -206,7 +207,13 @@ export function isTexture(type: Type): type is TextureType {
 
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;
-  return a.kind === "array" && b.kind === "array" && a.length === b.length && sameType(a.element, b.element);
+  if (a.kind !== "array" || b.kind !== "array" || a.length !== b.length) return false;
+  return sameSpecialization(a.specializedLength, b.specializedLength) && sameType(a.element, b.element);
+}
+
+/** Two specialized lengths are known to be equal only if they are one and the same constant. */
+function sameSpecialization(a: LengthExpression | null, b: LengthExpression | null): boolean {
+  return a === b || (a?.kind === "variable" && a.ref === b?.ref);
 }
 
 /** The type under every array dimension. */

@@ -44,6 +44,15 @@ export function findExpression(root: Expression, test: (node: Expression) => boo
   return null;
 }
 
+/** Whether evaluating an expression may write to something. Any call of the author's own functions may. */
+export function hasEffects(root: Expression): boolean {
+  const writes = (node: Expression): boolean =>
+    node.kind === "call" ||
+    node.kind === "subroutineCall" ||
+    node.operands.some((_, index) => writesOperand(node, index));
+  return findExpression(root, writes) !== null;
+}
+
 export function findMain(module: Module): UserFunction | undefined {
   return module.functions.find((candidate) => candidate.name === "main" && candidate.body !== null);
 }

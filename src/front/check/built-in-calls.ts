@@ -77,8 +77,6 @@ function checkMode(checker: Checker, overload: Overload, index: number, argument
       checker.error("bad-argument", argument, `\`${name}\` works only on a \`buffer\` or \`shared\` variable`);
     }
     checkTarget(checker, argument);
-  } else if (name.endsWith("StreamVertex") || name.endsWith("StreamPrimitive")) {
-    checkRange(checker, argument, "the stream", 0, checker.dialect.device.limits.maxVertexStreams - 1);
   }
 }
 

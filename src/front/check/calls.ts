@@ -61,8 +61,10 @@ export function overloadTakesExactly({ parameters }: Overload, values: readonly 
 }
 
 function checkImageArgument(checker: Checker, parameter: Variable, argument: Expression): void {
-  const dropped = accessFlags(argument) & MEMORY_FLAGS & ~Flag.restrict & ~parameter.flags;
-  if (dropped === 0) return;
+  const droppable = checker.dialect.offers("420 es") ? Flag.restrict : 0;
+  const dropped = accessFlags(argument) & MEMORY_FLAGS & ~droppable & ~parameter.flags;
+  // A bindless image is a value: its qualifiers belong to the variable that holds it.
+  if (dropped === 0 || checker.dialect.offers(Feature.bindless)) return;
   const message = `this image is \`${flagKeywords(dropped).join(" ")}\`, and so must the parameter be`;
   checker.error("bad-argument", argument, message, checker.reporter.note(parameter, "it is declared here"));
 }

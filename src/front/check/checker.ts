@@ -47,11 +47,6 @@ export class Checker {
     return createError(span.start, span.end);
   }
 
-  /** Whether `require` would have nothing to say: a way to skip building its message. */
-  allows(requirement: Requirement): boolean {
-    return this.dialect.offers(requirement) && !this.dialect.warns;
-  }
-
   /** Reports it if the dialect lacks `what`, or has it only through an extension that is set to `warn`. */
   require(requirement: Requirement, span: Span, what: string, hint?: string): boolean {
     const { dialect } = this;
@@ -60,7 +55,12 @@ export class Checker {
       return false;
     }
     const extension = dialect.warns ? dialect.warningExtension(requirement) : undefined;
-    if (extension !== undefined) this.reporter.warn("extension-used", span, `${what} uses \`GL_${extension}\``);
+    if (extension === "tolerated") {
+      const message = `${what} ${explainRequirement(requirement, dialect)}`;
+      this.reporter.warn("nonstandard", span, message, "some drivers accept it, but others may not");
+    } else if (extension !== undefined) {
+      this.reporter.warn("extension-used", span, `${what} uses \`GL_${extension}\``);
+    }
     return true;
   }
 

@@ -62,7 +62,8 @@ function checkDynamicIndex(checker: Checker, base: Expression, index: Expression
   variable.flags |= Flag.DynamicallyIndexed;
   const isOwnVertex =
     checker.dialect.stage === "tess-control" && variable.storage === "out" && base.kind === "variable";
-  if (base.type.length === UNSIZED && !isRuntimeArray(base) && !(isOwnVertex && !(variable.flags & Flag.patch))) {
+  const isSizedLater = variable.storage === "buffer" || (isOwnVertex && !(variable.flags & Flag.patch));
+  if (base.type.length === UNSIZED && !isSizedLater) {
     const hint = "declare the array with a size first";
     checker.error("array-size", index, "an array that has no size can be indexed only by a constant", hint);
     return;

@@ -8,6 +8,7 @@ import {
 } from "../../lang/operators.ts";
 import { higherPrecision } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
+import type { Field, StructType } from "../../lang/types.ts";
 import {
   BOOL,
   innermost,
@@ -21,8 +22,10 @@ import {
 } from "../../lang/types.ts";
 import { createError, createExpression } from "../../tree/create.ts";
 import type { AssignOperator, Expression, UpdateOperator } from "../../tree/nodes.ts";
+import { hasEffects } from "../../tree/queries.ts";
 import { type Checker, isPoisoned, quoted } from "./checker.ts";
 import { checkCondition, coerce, conversionHint, convertsScalar, tryConvert, withScalar } from "./conversions.ts";
+import { selectField } from "./selection.ts";
 import { checkTarget, isHandle } from "./targets.ts";
 
 const ARITHMETIC = Trait.Integer | Trait.Floating;
@@ -213,12 +216,31 @@ export function checkSequence(checker: Checker, left: Expression, right: Express
   return node;
 }
 
+function isBlockCopy(target: Expression, value: Expression): boolean {
+  return target.type.kind === "block" && value.type.kind === "block" && target.type.name === value.type.name;
+}
+
+/** Two blocks are never of one type, so one is assigned to the other field by field. */
+function copyBlock(checker: Checker, target: Expression, value: Expression): Expression {
+  const span = { start: target.start, end: value.end };
+  const [to, from] = [target, value].map(({ type }) => (type as StructType).fields);
+  const isAlike = to.length === from.length && to.every((field, index) => field.name === from[index].name);
+  if (!isAlike || hasEffects(target) || hasEffects(value)) {
+    return checker.poison("type-mismatch", span, "this block cannot be assigned as a whole", "assign its fields");
+  }
+  checker.require("tolerated", span, "assigning a whole block");
+  const part = (block: Expression, field: Field): Expression => selectField(block, field, block.end);
+  const copies = to.map((field, index) => checkAssign(checker, "=", part(target, field), part(value, from[index])));
+  return copies.reduce((earlier, copy) => checkSequence(checker, earlier, copy));
+}
+
 export function checkAssign(
   checker: Checker,
   operator: AssignOperator,
   target: Expression,
   given: Expression,
 ): Expression {
+  if (operator === "=" && isBlockCopy(target, given)) return copyBlock(checker, target, given);
   let value = given;
   checkTarget(checker, target);
   if (operator === "=") {

@@ -15,7 +15,7 @@ import {
 } from "../../lang/types.ts";
 import { createError, createExpression } from "../../tree/create.ts";
 import type { Expression, Swizzle } from "../../tree/nodes.ts";
-import { findExpression, writesOperand } from "../../tree/queries.ts";
+import { hasEffects } from "../../tree/queries.ts";
 import type { Word } from "../words.ts";
 import { type Checker, isPoisoned, quoted } from "./checker.ts";
 import { isRuntimeArray } from "./indexing.ts";
@@ -83,10 +83,6 @@ export function checkSelection(checker: Checker, base: Expression, name: Word, s
   return checker.poison("unknown-field", span, `${quoted(type)} has no field \`${name.text}\``, hint);
 }
 
-function hasEffects(node: Expression): boolean {
-  return node.kind === "call" || node.operands.some((_, index) => writesOperand(node, index));
-}
-
 export function checkLength(checker: Checker, base: Expression, span: Span): Expression {
   const { type } = base;
   if (isPoisoned(base)) return createError(base.start, span.end);
@@ -104,7 +100,7 @@ export function checkLength(checker: Checker, base: Expression, span: Span): Exp
   const node = createExpression("length", INT, "", null, [base], base.start, span.end);
   const length = indexedLength(type);
   if (length !== UNSIZED) {
-    if (findExpression(base, hasEffects) === null) node.constant = [length];
+    if (!hasEffects(base)) node.constant = [length];
   } else if (isRuntimeArray(base)) {
     node.precision = "highp";
   } else if (!checker.dialect.offers("430 ARB_shader_storage_buffer_object")) {

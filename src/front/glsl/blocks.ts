@@ -1,4 +1,5 @@
 import { baseAlignment, byteSize, effectivePacking, fieldOffsets, isRowMajor } from "../../lang/memory-layout.ts";
+import type { Packing } from "../../lang/qualifiers.ts";
 import { AUXILIARY_FLAGS, Flag, INTERPOLATION_FLAGS, type Layout, MEMORY_FLAGS } from "../../lang/qualifiers.ts";
 import { Feature, type Requirement } from "../../lang/requirements.ts";
 import { ERROR, type Field, type StructType, structType, Trait, type Type } from "../../lang/types.ts";
@@ -95,7 +96,9 @@ function makeField(parser: Parser, header: Header, qualifiers: Qualifiers, name:
   const { storage } = header;
   const kind = KINDS[storage];
   const isImage = (type.traits & Trait.Image) !== 0;
-  if ((qualifiers.storage ?? storage) !== storage || qualifiers.subroutine !== null) {
+  if (qualifiers.storage === "shared" && storage === "buffer") {
+    parser.require("tolerated", qualifiers, "`shared` on a field, where it means nothing,");
+  } else if ((qualifiers.storage ?? storage) !== storage || qualifiers.subroutine !== null) {
     parser.error("bad-qualifier", qualifiers, `a field of this block can only be \`${storage}\``);
   }
   refuseFlags(
@@ -114,35 +117,47 @@ function makeField(parser: Parser, header: Header, qualifiers: Qualifiers, name:
     checkComponent(parser, layout, type, (layout.location ?? header.layout.location) !== undefined, name);
     checkFeedback(parser, layout, type, name);
   }
-  if (!header.isPerVertex) checkNewName(parser, name);
-  const builtIn = header.isPerVertex ? checkPerVertexField(parser, name, type) : undefined;
+  if (header.isPerVertex) checkPerVertexField(parser, name, type);
+  else checkNewName(parser, name);
   const field = createField(parser, qualifiers, name, type, layout);
-  return builtIn === undefined ? field : { ...field, flags: field.flags | Flag.BuiltIn };
+  return header.isPerVertex ? { ...field, flags: field.flags | Flag.BuiltIn } : field;
+}
+
+function offsetFault(field: Field, packing: Packing): string | undefined {
+  const { offset, align } = field.layout;
+  const alignment = baseAlignment(field.type, packing, isRowMajor(field));
+  if ((offset ?? align) !== undefined && !packing.startsWith("std"))
+    return "`offset` and `align` need `std140` or `std430`";
+  if (align !== undefined && (align === 0 || (align & (align - 1)) !== 0)) return "`align` must be a power of two";
+  return offset !== undefined && offset % alignment !== 0
+    ? `this \`offset\` must be a multiple of ${alignment}`
+    : undefined;
 }
 
 function checkOffsets(parser: Parser, block: Variable, type: StructType): void {
   const packing = effectivePacking(block, parser.dialect);
   const offsets = fieldOffsets(type, packing, false);
+  const placed = type.fields.map((field, index) => ({ field, offset: offsets[index] }));
+  // Only Vulkan lets offsets go out of order.
+  if (parser.dialect.vulkan) placed.sort((a, b) => a.offset - b.offset);
   let previousEnd = 0;
-  type.fields.forEach((field, index) => {
-    const { offset, align } = field.layout;
-    const alignment = baseAlignment(field.type, packing, isRowMajor(field));
-    let fault: string | undefined;
-    if ((offset ?? align) !== undefined && !packing.startsWith("std"))
-      fault = "`offset` and `align` need `std140` or `std430`";
-    else if (align !== undefined && (align === 0 || (align & (align - 1)) !== 0))
-      fault = "`align` must be a power of two";
-    else if (offset !== undefined && offset % alignment !== 0)
-      fault = `this \`offset\` must be a multiple of ${alignment}`;
-    else if (offset !== undefined && offset < previousEnd)
-      fault = `this \`offset\` must be at least ${previousEnd}, where the field before ends`;
+  for (const { field, offset } of placed) {
+    const overlaps = (field.layout.offset ?? offset) < previousEnd;
+    const overlap = overlaps ? `this field cannot start before ${previousEnd}, where another ends` : undefined;
+    const fault = offsetFault(field, packing) ?? overlap;
     if (fault !== undefined) parser.error("bad-layout", field, fault);
-    previousEnd = offsets[index] + byteSize(field.type, packing, isRowMajor(field));
-  });
+    previousEnd = offset + byteSize(field.type, packing, isRowMajor(field));
+  }
+}
+
+function checkBlockArray(parser: Parser, block: Variable, type: Type): void {
+  if (type.kind === "array" && type.element.kind === "array")
+    parser.require("desktop", block, "an array of arrays of blocks");
 }
 
 function checkMemoryBlock(parser: Parser, block: Variable, type: StructType): void {
   const { layout, storage } = block;
+  checkBlockArray(parser, block, block.type);
   if (type.fields.some((field) => (field.layout.offset ?? field.layout.align) !== undefined))
     checkOffsets(parser, block, type);
   checkBinding(parser, block, storage === "uniform" ? "maxUniformBufferBindings" : "maxShaderStorageBufferBindings");
@@ -162,9 +177,12 @@ function checkInterfaceBlock(parser: Parser, block: Variable, type: StructType, 
   if (type.fields.every((field) => field.flags & Flag.patch)) block.flags |= Flag.patch;
   const share = typeOfOneVertex(parser, block, storage);
   checkFeedback(parser, block.layout, share, block);
-  if (share.kind === "array" && share.element.kind === "array")
-    parser.require("desktop", block, "an array of arrays of blocks");
+  if (share.kind === "array" && type.name === "gl_PerVertex")
+    parser.error("bad-redeclaration", block, "`gl_PerVertex` has too many array sizes");
+  checkBlockArray(parser, block, share);
   const located = type.fields.filter((field) => field.layout.location !== undefined).length;
+  if (located > 0 && share.kind === "array")
+    parser.error("bad-layout", block, "in an array of blocks, a field cannot have a `location`");
   if (block.layout.location !== undefined || located === type.fields.length || type.name === "gl_PerVertex") return;
   if (located > 0) parser.error("bad-layout", block, "give a `location` to the block, or to every field, or to none");
   else if (parser.dialect.vulkan)

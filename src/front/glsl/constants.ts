@@ -1,5 +1,5 @@
 import { Flag } from "../../lang/qualifiers.ts";
-import { INT, UINT } from "../../lang/types.ts";
+import { INT, Trait, UINT } from "../../lang/types.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { findExpression } from "../../tree/queries.ts";
 import { isPoisoned, quoted } from "../check/checker.ts";
@@ -18,6 +18,15 @@ export function constantFlags(parser: Parser, expression: Expression): number {
     });
   }
   return flags;
+}
+
+/** SPIR-V can specialize only operators on integers and booleans. */
+function isSpecializable(parser: Parser, expression: Expression): boolean {
+  const isSpecialized = (node: Expression): boolean => (constantFlags(parser, node) & Flag.Specialized) !== 0;
+  const isBeyond = (node: Expression): boolean => node.kind === "builtin" || (node.type.traits & Trait.Floating) !== 0;
+  return (
+    !isSpecialized(expression) || findExpression(expression, (node) => isBeyond(node) && isSpecialized(node)) === null
+  );
 }
 
 export function reportNotConstant(parser: Parser, expression: Expression, subject: string): Expression {
@@ -39,6 +48,13 @@ export function parseConstantInteger(parser: Parser, subject: string): Expressio
     return parser.poison("type-mismatch", expression, `${subject} must be an integer, not ${quoted(expression.type)}`);
   }
   if (expression.constant === null) return reportNotConstant(parser, expression, subject);
+  if (!isSpecializable(parser, expression)) {
+    return parser.poison(
+      "not-constant",
+      expression,
+      `${subject} can use a specialization constant only in integer arithmetic`,
+    );
+  }
   if (constantFlags(parser, expression) & Flag.DeviceDependent) {
     parser.preprocessor.assume(expression, `${subject} is ${expression.constant[0]}`, "state the device's limits");
   }

@@ -100,12 +100,12 @@ function parseAnyDeclaration(parser: Parser): Statement | null {
 }
 
 export function parseDeclaration(parser: Parser, into: Statement[]): void {
-  const waiting = parser.hoistedStructs.length;
+  const waiting = parser.hoisted.length;
   const statement = parseAnyDeclaration(parser);
-  if (statement === null) return;
+
   // Those of a function's header wait until its body has been read, and must not land inside it.
-  if (parser.hoistedStructs.length > waiting) into.push(...parser.hoistedStructs.splice(waiting));
-  into.push(statement);
+  if (parser.hoisted.length > waiting) into.push(...parser.hoisted.splice(waiting));
+  if (statement !== null) into.push(statement);
 }
 
 export function parseGlobal(parser: Parser, into: Statement[]): void {

@@ -2,8 +2,8 @@ import type { BinaryOperator } from "../../lang/operators.ts";
 import { BINARY_PRECEDENCE } from "../../lang/operators.ts";
 import { Flag } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
-import { BOOL, ERROR, innermost, type Type } from "../../lang/types.ts";
-import { createError, createLiteral } from "../../tree/create.ts";
+import { ERROR, innermost, type Type } from "../../lang/types.ts";
+import { createError } from "../../tree/create.ts";
 import type { AssignOperator, Expression, UserFunction } from "../../tree/nodes.ts";
 import { checkCall, checkSubroutineCall } from "../check/calls.ts";
 import { isPoisoned } from "../check/checker.ts";
@@ -21,7 +21,7 @@ import { checkLength, checkSelection } from "../check/selection.ts";
 import { checkReads } from "../check/targets.ts";
 import { checkCallPlace } from "./call-places.ts";
 import { reportUnknownName } from "./hints.ts";
-import { parseNumber } from "./literals.ts";
+import { parseNamedConstant, parseNumber } from "./literals.ts";
 import { offeredOverloads, referenceTo, reportMisuse } from "./names.ts";
 import type { Name, Parser } from "./parser.ts";
 import { parseArraySizes, parseTypeName } from "./types.ts";
@@ -29,8 +29,6 @@ import { warnIfTooDeep } from "./webgl.ts";
 
 const LOWEST_BINARY = BINARY_PRECEDENCE["||"];
 const NO_FUNCTIONS: readonly UserFunction[] = [];
-const TRUE = [1];
-const FALSE = [0];
 
 /** Reads from `(` to `)`. */
 function parseArguments(parser: Parser): Expression[] {
@@ -118,8 +116,8 @@ function parsePrimary(parser: Parser): Expression {
       inner.end = parser.previousEnd;
       return inner;
     }
-    case "boolean":
-      return createLiteral(BOOL, word.text === "true" ? TRUE : FALSE, word.text, parser.takeName());
+    case "constant":
+      return parseNamedConstant(parser);
     default:
       return parser.unexpected("an expression");
   }

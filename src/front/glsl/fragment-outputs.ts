@@ -57,6 +57,9 @@ export function checkFragmentOutputs(parser: Parser): void {
   const declared = outputs.filter(({ flags }) => !(flags & Flag.BuiltIn));
   checkOneFamily(parser, outputs);
   if (parser.dialect.es) checkLocations(parser, declared);
+  const fetched = parser.module.globals.find(({ name, layout }) => name === "gl_LastFragData" && !layout.noncoherent);
+  if (fetched !== undefined)
+    parser.require("EXT_shader_framebuffer_fetch", fetched, "a `gl_LastFragData` that is not `noncoherent`");
   const yuv = declared.find(({ layout }) => layout.yuv);
   if (yuv !== undefined && outputs.length > 1)
     parser.error("mixed-outputs", yuv, "a `yuv` output must be the only one");

@@ -12,7 +12,7 @@ import { checkNewName, declareName, offeredOverloads, reportRedefinition, separa
 import type { Name, Parser } from "./parser.ts";
 import { declaredFlags, resolvePrecision } from "./precision.ts";
 import { NO_QUALIFIERS, parseQualifiers, type Qualifiers, refuseFlags, refuseStorage } from "./qualifiers.ts";
-import { parseBraces } from "./statements.ts";
+import { parseUpToBrace } from "./statements.ts";
 import { hoistStruct, parseArraySizes, parseTypeSpecifier, type TypeSpecifier } from "./types.ts";
 import { checkSized } from "./variables.ts";
 
@@ -196,15 +196,19 @@ function parseBody(parser: Parser, declared: UserFunction, { name, signature, pa
   parser.flow.hasReturned = false;
   scopes.enter();
   parameterNames.forEach((parameter, index) => {
-    if (parameter !== null) scopes.bind(parameter.word, parameter).variable = signature.parameters[index];
+    const variable = signature.parameters[index];
+    if (parameter !== null) scopes.bind(parameter.word, parameter).variable = variable;
+    else parser.require("es vulkan", variable, "a parameter with no name in a definition");
   });
   // Only GLSL ES 1.00 lets the body hide a parameter.
   const hasOwnScope = dialect.version.number === 100 && !dialect.webgl;
   if (hasOwnScope) scopes.enter();
-  parseBraces(parser, declared.body);
+  parseUpToBrace(parser, declared.body);
   if (hasOwnScope) scopes.leave();
   scopes.leave();
   parser.function = null;
+  // Reading the next token obeys the directives before it, which are outside the function.
+  parser.advance();
   if (declared.returnType !== VOID && !parser.flow.hasReturned && !isPoisoned({ type: declared.returnType })) {
     parser.error(
       "bad-return",

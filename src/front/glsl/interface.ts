@@ -50,8 +50,8 @@ const TYPE_RULES: Readonly<Record<Role, readonly TypeRule[]>> = {
     NO_BOOLEANS,
     INTEGERS,
     [holds(Trait.Struct), "a struct", "150 300es"],
-    [isArrayOfArrays, "an array of arrays", "desktop !vertex&!fragment"],
-    [isNested, "a struct that is in an array or holds an array or a struct", "desktop !vertex&!fragment"],
+    [isArrayOfArrays, "an array of arrays", "desktop"],
+    [isNested, "a struct that is in an array or holds an array or a struct", "desktop"],
   ],
 };
 
@@ -151,6 +151,13 @@ export function checkInterfaceVariable(parser: Parser, qualifiers: Qualifiers, v
   if (variable.type.traits & Trait.Image) sites.push("image");
   if (qualifiers.storage === "inout") variable.flags |= Flag.in | Flag.out;
   variable.layout = resolveLayout(parser, qualifiers.layout, sites);
+  if (qualifiers.layout.length > 0 && (qualifiers.storage === "attribute" || qualifiers.storage === "varying")) {
+    parser.require(
+      "ARB_separate_shader_objects EXT_separate_shader_objects 410",
+      qualifiers,
+      `a layout with \`${qualifiers.storage}\``,
+    );
+  }
   checkInterfaceFlags(parser, qualifiers, storage);
   const type = typeOfOneVertex(parser, variable, storage);
   checkType(parser, role, type, variable);

@@ -1,3 +1,4 @@
+import { COLOR_STANDARDS } from "../../lang/builtins/yuv.ts";
 import type { Dialect } from "../../lang/dialect.ts";
 import { NAMED_TYPES } from "../../lang/named-types.ts";
 import { Feature, NEVER, type Requirement } from "../../lang/requirements.ts";
@@ -56,6 +57,8 @@ const RESERVED: readonly (readonly [names: string, Requirement])[] = [
   ["superp", "130 es"],
   ["common partition active filter", modern],
   ["resource", "420 300es"],
+  ["image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow", "130&!420"],
+  ["row_major", "130&!140&!ARB_uniform_buffer_object"],
 ];
 
 const CUBE_ARRAYS = "400 320es ARB_texture_cube_map_array OES_texture_cube_map_array";
@@ -78,7 +81,7 @@ const TYPES: readonly (readonly [RegExp, Requirement, reserved?: Requirement])[]
   [/imageCubeArray/, `${images}, desktop 320es OES_texture_cube_map_array`],
   [/image/, images, modern],
   [/ExternalOES/, "OES_EGL_image_external OES_EGL_image_external_essl3"],
-  [/Y2Y/, "EXT_YUV_target"],
+  [/Y2Y|yuv/, "EXT_YUV_target"],
   [/CubeArray/, CUBE_ARRAYS],
   [/2DMSArray/, "150 320es ARB_texture_multisample OES_texture_storage_multisample_2d_array", "300es"],
   [/2DMS/, "150 310es ARB_texture_multisample", "300es"],
@@ -108,7 +111,8 @@ function indexKeywords(): Map<string, Keyword> {
     const [, requirement = NEVER, reserved] = TYPES.find(([pattern]) => pattern.test(name)) ?? [];
     add([name], "type", requirement, reserved);
   }
-  add(["true", "false"], "boolean", ALWAYS);
+  add(["true", "false"], "constant", ALWAYS);
+  add(COLOR_STANDARDS, "constant", "EXT_YUV_target");
   add(["unsigned"], "type", "EXT_gpu_shader4", ALWAYS);
   return keywords;
 }

@@ -78,12 +78,18 @@ const ROWS: readonly Row[] = [
   [
     "index",
     "number",
-    { color: "330 ARB_explicit_attrib_location EXT_blend_func_extended", subroutine: Feature.uniformLocation },
+    {
+      color: "330 ARB_explicit_attrib_location EXT_blend_func_extended",
+      subroutine: "430 ARB_explicit_uniform_location",
+    },
   ],
   [
     "binding",
     "number",
-    { ...at(["counter", "subpass", "separate"], ""), ...at(["sampler", "image", ...BLOCKS], binding) },
+    {
+      ...at(["counter", "subpass", "separate", "bufferBlock"], ""),
+      ...at(["sampler", "image", "uniformBlock"], binding),
+    },
   ],
   ["set", "number", at(["sampler", "image", "subpass", "separate", ...BLOCKS], "vulkan")],
   ["offset", "number", { counter: "", bufferField: `${enhancedLayouts} vulkan` }],

@@ -81,7 +81,7 @@ export function resolveLayout(
       const places = Object.keys(rule.sites).map((site) => SITES[site as Site]);
       parser.error("bad-layout", entry, `\`${name}\` cannot be used here`, `it applies to ${listOf(places, "or")}`);
     } else if (parser.require(requirement, entry, `\`${name}\` here`)) {
-      if (rule.key in layout && rule.form === "number") {
+      if (rule.key in layout && (rule.form === "number" || rule.key === "primitive")) {
         parser.require(`${Feature.pack420} ${Feature.enhancedLayouts} es`, entry, `repeating \`${name}\``);
       }
       layout[rule.key] = entry.value;

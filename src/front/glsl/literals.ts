@@ -1,7 +1,9 @@
 import type { Span } from "../../base/sources.ts";
 import { parseFloat32, wrapScalar } from "../../lang/arithmetic.ts";
+import { COLOR_STANDARDS } from "../../lang/builtins/yuv.ts";
+import { namedType } from "../../lang/named-types.ts";
 import { Feature } from "../../lang/requirements.ts";
-import { DOUBLE, FLOAT, INT, INT64, UINT, UINT64 } from "../../lang/types.ts";
+import { BOOL, DOUBLE, FLOAT, INT, INT64, UINT, UINT64 } from "../../lang/types.ts";
 import { createLiteral } from "../../tree/create.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import type { Parser } from "./parser.ts";
@@ -58,4 +60,13 @@ export function parseNumber(parser: Parser): Expression {
   const { type, constant } = word.literal;
   parser.advance();
   return constant === null ? { ...word.literal, ...span } : createLiteral(type, constant, word.text, span);
+}
+
+/** `true`, `false` or a colour standard. */
+export function parseNamedConstant(parser: Parser): Expression {
+  const name = parser.takeName();
+  const { text } = name.word;
+  const standard = COLOR_STANDARDS.indexOf(text);
+  if (standard >= 0) return createLiteral(namedType("yuvCscStandardEXT"), [standard], text, name);
+  return createLiteral(BOOL, [Number(text === "true")], text, name);
 }

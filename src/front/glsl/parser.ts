@@ -45,8 +45,8 @@ export class Parser extends Checker {
   /** Inputs and outputs with an element to each vertex, which the stage's layout sizes. */
   readonly perVertexArrays: Variable[] = [];
   readonly unsizedLocals: Variable[] = [];
-  /** Structs defined inside another declaration, waiting to be put before it. */
-  readonly hoistedStructs: Statement[] = [];
+  /** What a declaration gave rise to, such as a struct defined inside it, waiting to be put before it. */
+  readonly hoisted: Statement[] = [];
   /** What `layout(…) uniform;` and its like have set. */
   readonly defaults: Record<"uniform" | "buffer" | "out", Layout> = { uniform: {}, buffer: {}, out: {} };
   /** By storage and name. */
@@ -66,6 +66,7 @@ export class Parser extends Checker {
     super(preprocessor.reporter, preprocessor.dialect);
     this.preprocessor = preprocessor;
     preprocessor.classifyNamesWith(classifyName);
+    preprocessor.isInFunction = (): boolean => this.function !== null;
   }
 
   advance(): void {

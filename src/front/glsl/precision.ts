@@ -11,7 +11,7 @@ import { parseArraySizes, parseTypeName } from "./types.ts";
 /** The type whose default precision a type takes; `null` if it has no precision. */
 function precisionType(type: Type): Type | null {
   const inner = innermost(type);
-  if (isNumeric(inner)) return inner.traits & Trait.Bool ? null : inner.traits & Trait.Floating ? FLOAT : INT;
+  if (isNumeric(inner)) return inner.traits & Trait.Floating ? FLOAT : inner.traits & Trait.Integer ? INT : null;
   return inner.traits & Trait.Opaque && inner.kind !== "struct" && inner.kind !== "subroutine" ? inner : null;
 }
 

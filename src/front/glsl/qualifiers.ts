@@ -88,7 +88,8 @@ export function parseQualifiers(parser: Parser): Readonly<Qualifiers> {
     const { text } = keyword.word;
     const rank = ORDER.get(text);
     if (latestRank > (rank ?? (text === "layout" ? LAST_RANK_BEFORE_LAYOUT : PRECISION_RANK))) {
-      parser.require(Feature.anyQualifierOrder, keyword, `\`${text}\` after \`${latest}\``, `put \`${text}\` first`);
+      const requirement = `${Feature.anyQualifierOrder} ${latest === "centroid" ? "EXT_gpu_shader4" : ""}`;
+      parser.require(requirement, keyword, `\`${text}\` after \`${latest}\``, `put \`${text}\` first`);
     } else if (rank !== undefined) {
       latest = text;
       latestRank = rank;
@@ -98,6 +99,7 @@ export function parseQualifiers(parser: Parser): Readonly<Qualifiers> {
       reportRepeat(parser, keyword, qualifiers.precision);
     else if (rank === PRECISION_RANK) qualifiers.precision = text as Precision;
     else if (text === "layout") parseLayout(parser, qualifiers, keyword);
+    else if (text === "subroutine" && qualifiers.subroutine !== null) reportRepeat(parser, keyword, text);
     else if (text === "subroutine") qualifiers.subroutine = parseSubroutineTypes(parser);
     else addFlag(parser, qualifiers, keyword);
   }

@@ -1,9 +1,9 @@
 import type { Span } from "../../base/sources.ts";
-import { builtInLengthLimit, perVertexBlock } from "../../lang/builtins/declarations.ts";
+import { builtInForms, builtInLengthLimit, perVertexBlock } from "../../lang/builtins/declarations.ts";
 import { PER_VERTEX_ROWS } from "../../lang/builtins/variables.ts";
 import { AUXILIARY_FLAGS, Flag, INTERPOLATION_FLAGS, type Storage } from "../../lang/qualifiers.ts";
 import type { Requirement } from "../../lang/requirements.ts";
-import { type Field, innermost, type StructType, sameType, type Type, UNSIZED } from "../../lang/types.ts";
+import { INT, innermost, type StructType, sameType, type Type, UNSIZED } from "../../lang/types.ts";
 import type { Declarator, Variable } from "../../tree/nodes.ts";
 import { isPoisoned, quoted } from "../check/checker.ts";
 import { BUILT_IN_DEPTH, createBinding } from "../check/scopes.ts";
@@ -62,16 +62,16 @@ function changeType(parser: Parser, variable: Variable, type: Type, span: Span):
   if (checkNewType(parser, variable.name, variable.type, type, highest, span)) variable.type = type;
 }
 
-/** On the desktop, an array with no size can be declared again with one. `false` if this is no such declaration. */
-export function resizeArray(parser: Parser, storage: Storage, name: Name, type: Type): boolean {
+/** On the desktop, an array with no size can be declared again with one. `null` if this is no such declaration. */
+export function resizeArray(parser: Parser, storage: Storage, name: Name, type: Type): Variable | null {
   const binding = parser.scopes.own(name.word);
   const variable = binding?.field === null ? binding.variable : null;
-  if (variable === null || variable.storage !== storage || parser.dialect.es) return false;
+  if (variable === null || variable.storage !== storage || parser.dialect.es) return null;
   const old = variable.type;
-  if (old.kind !== "array" || old.length !== UNSIZED || type.kind !== "array" || type.length === UNSIZED) return false;
+  if (old.kind !== "array" || old.length !== UNSIZED || type.kind !== "array" || type.length === UNSIZED) return null;
   changeType(parser, variable, type, name);
   if (parser.perVertexArrays.includes(variable)) sizePerVertexArray(parser, variable, name);
-  return true;
+  return variable;
 }
 
 function checkLayoutChange(parser: Parser, variable: Variable, layout: Variable["layout"], name: Name): void {
@@ -98,6 +98,13 @@ export function redeclareBuiltIn(
     return null;
   }
   parser.require(REDECLARABLE.find(([pattern]) => pattern.test(text))?.[1] ?? "", name, `redeclaring \`${text}\``);
+  if (storage === "out" && isPerVertexField(text) && parser.blocks.has("out gl_PerVertex")) {
+    parser.error(
+      "bad-redeclaration",
+      name,
+      `\`${text}\` can be redeclared only inside \`gl_PerVertex\`, now that the block is`,
+    );
+  }
   // `gl_LastFragData` has no storage qualifier to write.
   if (storage !== (text === "gl_LastFragData" ? "global" : variable.storage)) {
     parser.error("bad-redeclaration", name, `\`${text}\` must keep its storage, \`${variable.storage}\``);
@@ -169,13 +176,16 @@ function isPerVertexField(name: string): boolean {
   return PER_VERTEX_ROWS.some(([declaration]) => declaration.split(" ").includes(name));
 }
 
-/** Checks a field of a redeclared `gl_PerVertex`, and returns the built-in one that it stands for. */
-export function checkPerVertexField(parser: Parser, name: Name, type: Type): Field | undefined {
+/** Checks a field of a redeclared `gl_PerVertex` against the built-in one. */
+export function checkPerVertexField(parser: Parser, name: Name, type: Type): void {
   const { text } = name.word;
-  const builtIn = perVertexBlock(parser.dialect).fields.find((field) => field.name === text);
+  const { dialect } = parser;
+  // Some extensions let the vertex stages write these two, and so list them here.
+  const isExtra =
+    /^gl_(Layer|ViewportIndex)$/.test(text) && builtInForms(text).some((form) => dialect.offers(form.requirement));
+  const builtIn = isExtra ? { type: INT } : perVertexBlock(dialect).fields.find((field) => field.name === text);
   if (builtIn === undefined) parser.error("bad-redeclaration", name, `\`gl_PerVertex\` has no field \`${text}\` here`);
   else checkNewType(parser, text, builtIn.type, type, -1, name);
-  return builtIn;
 }
 
 /** Makes a redeclared `gl_PerVertex` take the place of the built-in one. */

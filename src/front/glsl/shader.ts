@@ -56,8 +56,7 @@ function checkAsWholeStage(parser: Parser): void {
       "to check a file of functions alone, mark it as a library",
     );
   }
-  for (const diagnostic of [findRecursion(module) ?? [], findMissingBodies(module, module.functions)].flat())
-    reporter.add(diagnostic);
+  for (const error of findMissingBodies(module, module.functions)) reporter.add(error);
 }
 
 function checkWhole(parser: Parser, isLibrary: boolean): void {
@@ -67,6 +66,8 @@ function checkWhole(parser: Parser, isLibrary: boolean): void {
   if (parser.interlockCalls.length === 1) {
     parser.error("misplaced-call", findMain(module) ?? START, "`main` begins an interlock, but does not end it");
   }
+  const recursion = dialect.es ? findRecursion(module) : null;
+  if (recursion !== null) parser.reporter.add(recursion);
   // After a syntax error, `main` or a body may merely have been skipped.
   if (dialect.webgl && !isLibrary && parser.reporter.errorCount === 0) checkAsWholeStage(parser);
 }

@@ -71,6 +71,26 @@ function checkWorkGroup(parser: Parser, written: Readonly<Layout>, span: Span): 
   if (fault !== undefined) parser.error("bad-layout", span, fault);
 }
 
+function checkDerivativeGroups(parser: Parser, span: Span): void {
+  const layout = parser.module.inputLayout;
+  if (layout.derivativeGroup === undefined || !AXES.some((axis) => axis in layout)) return;
+  const [x, y, z] = AXES.map((axis) => layout[axis] ?? 1);
+  const divides = layout.derivativeGroup.includes("quads") ? x % 2 === 0 && y % 2 === 0 : (x * y * z) % 4 === 0;
+  if (!divides)
+    parser.error("bad-layout", span, `a work group of ${x} × ${y} × ${z} does not divide into these groups of four`);
+}
+
+/** A shader's samplers are either bindless or bound by default, and so are its images. */
+function recordBindingModes(parser: Parser, layout: Readonly<Layout>, span: Span): void {
+  for (const key of ["samplerBinding", "imageBinding"] as const) {
+    const mode = layout[key];
+    const earlier = parser.defaults.uniform[key] ?? mode;
+    if (mode !== undefined) parser.module.layoutPlaces.set(`uniform ${mode}`, parser.locate(span));
+    if (mode !== undefined && earlier !== mode)
+      parser.error("bad-layout", span, `\`${mode}\` contradicts \`${earlier}\``);
+  }
+}
+
 /** What describes a stage may be said again, but not differently. */
 function mergeIntoStage(
   parser: Parser,
@@ -104,6 +124,7 @@ function applyStageLayout(parser: Parser, storage: "in" | "out", qualifiers: Qua
     parser.error("bad-layout", qualifiers, `\`max_vertices\` must be at most ${mostVertices}`);
   for (const [key, value] of Object.entries(ofStage))
     mergeIntoStage(parser, storage, key, value as LayoutEntry["value"], qualifiers);
+  if (dialect.stage === "compute") checkDerivativeGroups(parser, qualifiers);
   for (const variable of parser.perVertexArrays) fitToVertices(parser, variable, qualifiers);
 }
 
@@ -120,7 +141,9 @@ export function applyDefaultLayout(parser: Parser, qualifiers: Qualifiers): null
       qualifiers,
       "a default layout",
     );
-    Object.assign(parser.defaults[storage], resolveLayout(parser, qualifiers.layout, [`${storage}Default`]));
+    const layout = resolveLayout(parser, qualifiers.layout, [`${storage}Default`]);
+    recordBindingModes(parser, layout, qualifiers);
+    Object.assign(parser.defaults[storage], layout);
   } else {
     parser.error("bad-layout", qualifiers, "a default layout needs `in`, `out`, `uniform` or `buffer`");
   }

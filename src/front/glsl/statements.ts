@@ -11,12 +11,16 @@ import type { Parser } from "./parser.ts";
 import { readEach, readParenthesized } from "./recovery.ts";
 import { checkLoopHeader, warnOfDepth } from "./webgl.ts";
 
-/** Reads from `{` to `}` into the current scope. */
-export function parseBraces(parser: Parser, body: Statement[]): Statement[] {
+/** Reads from `{` into the current scope, and stops at the `}`. */
+export function parseUpToBrace(parser: Parser, body: Statement[]): void {
   parser.expect("{");
   parser.descend();
   readEach(parser, "}", body, parseStatement);
   parser.nesting--;
+}
+
+function parseBraces(parser: Parser, body: Statement[]): Statement[] {
+  parseUpToBrace(parser, body);
   parser.advance();
   return body;
 }

@@ -7,6 +7,7 @@ import {
   arrayType,
   ERROR,
   type Field,
+  innermost,
   type StructType,
   structType,
   Trait,
@@ -27,6 +28,7 @@ import { type Name, type Parser, SyntaxFault } from "./parser.ts";
 import { declaredFlags, resolvePrecision } from "./precision.ts";
 import { parseQualifiers, type Qualifiers, refuseFlags, refuseStorage } from "./qualifiers.ts";
 import { readEach } from "./recovery.ts";
+import { checkImageFormat } from "./uniforms.ts";
 import { checkStructNesting } from "./webgl.ts";
 
 /** Types as they are written: names, array sizes and structs. */
@@ -120,15 +122,14 @@ export function parseTypeSpecifier(parser: Parser): TypeSpecifier {
   const struct = parser.at("struct") ? parseStruct(parser) : null;
   const type = parseArraySizes(parser, struct ?? parseTypeName(parser));
   const specifier = { type, struct, start, end: parser.previousEnd };
-  if (type.kind === "array")
-    parser.require(Feature.arrayValues, specifier, "a size after the type", "put it after the name");
+  if (type.kind === "array") parser.require("120 es", specifier, "a size after the type", "put it after the name");
   return specifier;
 }
 
 /** Puts a struct that is defined inside another declaration before that declaration. */
 export function hoistStruct(parser: Parser, { struct, start, end }: TypeSpecifier): void {
   if (struct !== null && struct.name !== "")
-    parser.hoistedStructs.push({ kind: "declaration", struct, declarators: [], start, end });
+    parser.hoisted.push({ kind: "declaration", struct, declarators: [], start, end });
 }
 
 /** Makes a field of a struct or a block, and applies the rules that are its own. */
@@ -188,14 +189,17 @@ function makeStructField(parser: Parser, qualifiers: Qualifiers, name: Name, typ
   refuseFlags(parser, qualifiers, ~(Flag.precise | (type.traits & Trait.Image ? MEMORY_FLAGS : 0)), place);
   if (type.traits & Trait.Unsized) parser.error("array-size", name, "an array in a struct needs a size");
   if (type.traits & Trait.Atomic) parser.error("bad-type", name, "a struct cannot hold an atomic counter");
-  const isBindlessImage = type.traits & Trait.Image && parser.dialect.offers(Feature.bindless);
-  return createField(
+  const element = innermost(type);
+  const field = createField(
     parser,
     qualifiers,
     name,
     type,
-    resolveLayout(parser, qualifiers.layout, isBindlessImage ? ["image"] : []),
+    resolveLayout(parser, qualifiers.layout, element.kind === "image" ? ["image"] : []),
   );
+  if (element.kind === "image" && parser.require(Feature.bindless, name, "an image in a struct"))
+    checkImageFormat(parser, field, element);
+  return field;
 }
 
 /** Records a new struct or block, and checks it against the limits. */

@@ -2,6 +2,7 @@ import type { Span } from "../../base/sources.ts";
 import type { Limits } from "../../lang/device.ts";
 import { Flag, type Layout } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
+import type { Field } from "../../lang/types.ts";
 import { elementCount, innermost, type TextureType, Trait, type Type } from "../../lang/types.ts";
 import type { Variable } from "../../tree/nodes.ts";
 import { quoted } from "../check/checker.ts";
@@ -13,6 +14,7 @@ import type { Qualifiers } from "./qualifiers.ts";
 /** The rules for uniforms outside blocks: samplers, images, atomic counters and their bindings. */
 
 const COUNTER_SIZE = 4;
+const PLAIN_DATA = Trait.Bool | Trait.Integer | Trait.Floating;
 
 const SITES_BY_KIND: Partial<Record<Type["kind"], readonly Site[]>> = {
   sampler: ["uniform", "sampler"],
@@ -62,28 +64,18 @@ function checkCounter(parser: Parser, variable: Variable): void {
   variable.layout = { ...variable.layout, offset };
 }
 
-export function checkImageFormat(parser: Parser, image: TextureType, format: string | undefined, span: Span): void {
-  const scalar = format?.endsWith("ui") ? "uint" : format?.endsWith("i") ? "int" : "float";
-  if (format !== undefined && scalar !== image.scalar) {
-    parser.error("bad-layout", span, `the format \`${format}\` does not suit a ${quoted(image)}`);
-  }
-}
-
-function checkImage(parser: Parser, variable: Variable, image: TextureType): void {
+export function checkImageFormat(parser: Parser, declared: Variable | Field, image: TextureType): void {
   const { dialect } = parser;
-  const { flags, layout } = variable;
-  checkImageFormat(parser, image, layout.format, variable);
-  if (layout.format === undefined) {
+  const { flags } = declared;
+  const { format } = declared.layout;
+  if (format === undefined) {
     const mayOmit = !dialect.es && (flags & Flag.writeonly || dialect.offers("EXT_shader_image_load_formatted"));
-    if (!mayOmit) parser.error("missing-layout", variable, "this image needs a format, such as `layout(rgba8)`");
-  } else if (dialect.es && !layout.format.startsWith("r32") && !(flags & (Flag.readonly | Flag.writeonly))) {
-    parser.error(
-      "bad-qualifier",
-      variable,
-      `an image of format \`${layout.format}\` must be \`readonly\` or \`writeonly\``,
-    );
+    if (!mayOmit) parser.error("missing-layout", declared, "this image needs a format, such as `layout(rgba8)`");
+  } else if (image.scalar !== (format.endsWith("ui") ? "uint" : format.endsWith("i") ? "int" : "float")) {
+    parser.error("bad-layout", declared, `the format \`${format}\` does not suit a ${quoted(image)}`);
+  } else if (dialect.es && !format.startsWith("r32") && !(flags & (Flag.readonly | Flag.writeonly))) {
+    parser.error("bad-qualifier", declared, `an image of format \`${format}\` must be \`readonly\` or \`writeonly\``);
   }
-  checkBinding(parser, variable, "maxImageUnits");
 }
 
 function checkBindless(parser: Parser, variable: Variable): void {
@@ -113,8 +105,9 @@ export function checkUniform(parser: Parser, qualifiers: Qualifiers, variable: V
   if (element.kind === "atomic") {
     checkCounter(parser, variable);
   } else if (element.kind === "image") {
-    checkImage(parser, variable, element);
-  } else if (element.traits & Trait.Opaque) {
+    checkImageFormat(parser, variable, element);
+    checkBinding(parser, variable, "maxImageUnits");
+  } else if (element.traits & Trait.Opaque && !(dialect.vulkan && element.traits & PLAIN_DATA)) {
     checkBinding(parser, variable, "maxCombinedTextureImageUnits");
   } else if (dialect.vulkan) {
     parser.error("bad-qualifier", variable, `in Vulkan, a ${quoted(variable.type)} uniform must be inside a block`);

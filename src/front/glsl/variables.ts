@@ -8,7 +8,7 @@ import { findExpression } from "../../tree/queries.ts";
 import { isPoisoned, quoted } from "../check/checker.ts";
 import { withLengthsOf } from "../check/constructors.ts";
 import { coerce } from "../check/conversions.ts";
-import { checkWholeValue } from "../check/operators.ts";
+import { checkAssign, checkWholeValue } from "../check/operators.ts";
 import { isHandle } from "../check/targets.ts";
 import { constantFlags, reportNotConstant } from "./constants.ts";
 import { checkInterfaceVariable } from "./interface.ts";
@@ -38,13 +38,13 @@ export function storageOf(parser: Parser, qualifiers: Qualifiers): Storage {
       parser.require("vertex", qualifiers, keyword);
       return "in";
     case "varying":
-      parser.require("vertex fragment", qualifiers, keyword);
+      parser.require("vertex fragment tolerated&geometry", qualifiers, keyword);
       return parser.dialect.stage === "fragment" ? "in" : "out";
     case "in":
     case "out":
       if (!(qualifiers.flags & Flag.LegacyStorage)) {
         const hint = "write `attribute` or `varying`, or start the shader with `#version 300 es`";
-        parser.require(Feature.modern, qualifiers, `a global ${keyword}`, parser.dialect.es ? hint : undefined);
+        parser.require(Feature.globalInOut, qualifiers, `a global ${keyword}`, parser.dialect.es ? hint : undefined);
       }
       return storage;
     case "inout":
@@ -162,6 +162,31 @@ export function checkSized(parser: Parser, name: string, type: Type, mayBeOpen: 
   if (inner.kind === "array") parser.error("array-size", span, `the array \`${name}\` needs a size`);
 }
 
+/** The tree declares a variable once, so the initializer of a redeclaration has to be moved. */
+function initializeLate(parser: Parser, variable: Variable, value: Expression): void {
+  const { start, end } = value;
+  const isLocal = variable.storage === "local";
+  const isTooNew = (node: Expression): boolean => node.kind === "variable" && node.ref.start > variable.start;
+  if (value.constant === null || (!isLocal && findExpression(value, isTooNew) !== null)) {
+    if (!isPoisoned(value))
+      parser.error("bad-initializer", value, "a redeclared array can start only from constants declared before it");
+  } else if (isLocal) {
+    parser.hoisted.push({
+      kind: "expression",
+      expression: checkAssign(parser, "=", parser.reference(variable, value), value),
+      start,
+      end,
+    });
+  } else {
+    const declarators = parser.module.statements.flatMap((statement) =>
+      statement.kind === "declaration" ? statement.declarators : [],
+    );
+    for (const declarator of declarators) {
+      if (declarator.variable === variable) declarator.initializer = value;
+    }
+  }
+}
+
 /** `null` where the declaration only changes an earlier one. */
 export function declareVariable(
   parser: Parser,
@@ -173,8 +198,12 @@ export function declareVariable(
   const storage = storageOf(parser, qualifiers);
   if (storage !== "local" && given === null && isRedeclarable(name))
     return redeclareBuiltIn(parser, qualifiers, storage, name, written);
-  if (written.kind === "array" && given === null && resizeArray(parser, storage, name, written)) return null;
   let type = given === null ? written : withLengthsOf(written, given.type);
+  const resized = type.kind === "array" ? resizeArray(parser, storage, name, type) : null;
+  if (resized !== null) {
+    if (given !== null) initializeLate(parser, resized, checkInitializer(parser, resized, given));
+    return null;
+  }
   if (type === VOID) type = parser.poison("bad-type", name, "a variable cannot be `void`").type;
   const variable = createVariable(name.word.text, type, storage, parser.locate(name));
   variable.precision = resolvePrecision(parser, qualifiers, type, name);

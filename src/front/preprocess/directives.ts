@@ -97,6 +97,9 @@ export function pragma(preprocessor: Preprocessor, directive: Span): void {
     const isRefused = dialect.webgl && /^\w+\s*\(\s*\w+\s*\)$/.test(text);
     reporter[isRefused ? "error" : "warn"]("bad-pragma", span, "this pragma takes `(on)` or `(off)`");
   }
+  if (/^(optimize|debug)\b/.test(text) && !dialect.es && preprocessor.isInFunction()) {
+    reporter.error("bad-pragma", span, "this pragma cannot stand inside a function");
+  }
   preprocessor.pragmas.push(text);
   preprocessor.onKeptDirective(`#pragma ${text}`);
 }

@@ -50,6 +50,7 @@ export class Preprocessor extends Expander {
   lexer: Lexer;
   /** Told of each `#extension` and `#pragma`, which outlive preprocessing. */
   onKeptDirective: (text: string) => void = () => {};
+  isInFunction: () => boolean = () => false;
   private classifyName: (word: Word, dialect: Dialect) => void = () => {};
   private readonly suspendedLexers: Lexer[] = [];
   private readonly conditionals: Conditional[] = [];

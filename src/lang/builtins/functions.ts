@@ -6,9 +6,10 @@ import { IMAGE_FUNCTIONS, imageOverloads } from "./image-functions.ts";
 import { MATH_FUNCTIONS } from "./math-functions.ts";
 import { PIPELINE_FUNCTIONS } from "./pipeline-functions.ts";
 import { expandOperation } from "./signatures.ts";
+import { SUBGROUP_FUNCTIONS } from "./subgroup-functions.ts";
 import { COMMON_TEXTURE_NAMES, textureOverloads } from "./texture-functions.ts";
 
-const TABLES = [MATH_FUNCTIONS, BIT_FUNCTIONS, PIPELINE_FUNCTIONS];
+const TABLES = [MATH_FUNCTIONS, BIT_FUNCTIONS, PIPELINE_FUNCTIONS, SUBGROUP_FUNCTIONS];
 const NONE: readonly Overload[] = [];
 
 // Holds only names that are built in, so a shader's own names cannot make it grow.

@@ -20,6 +20,7 @@ import {
   transpose,
 } from "./evaluators.ts";
 import type { Operation, OperationTable } from "./signatures.ts";
+import { rgbToYuv, yuvToRgb } from "./yuv.ts";
 
 const { modern, doubles, int64, integerFunctions } = Feature;
 const INTEGER_MIX = "450 310es ARB_ES3_1_compatibility EXT_shader_integer_mix&130 EXT_shader_integer_mix&300es";
@@ -40,7 +41,7 @@ function rounding(compute: (x: number) => number, requirement: Requirement = "")
 function onNumbers(signature: string, evaluate: Evaluator, signedOnly = false): Operation {
   const forms = {
     ...onReals(signature).forms,
-    [Feature.integerOperators]: `${signedOnly ? "I" : "I U"}: ${signature}`,
+    [`${Feature.integerOperators} tolerated`]: `${signedOnly ? "I" : "I U"}: ${signature}`,
     [int64]: `${signedOnly ? "I64" : "I64 U64"}: ${signature}`,
   };
   return { forms, evaluate };
@@ -59,6 +60,15 @@ function comparison(compare: (x: Scalar, y: Scalar) => boolean, kinds = "F I"): 
 function trinary(compute: (x: number, y: number, z: number) => number): Operation {
   return { forms: { AMD_shader_trinary_minmax: "F I U: gen*(gen*, gen*, gen*)" }, evaluate: byComponent(compute) };
 }
+
+const SMALLEST_NORMAL_FLOAT = 2 ** -126;
+
+/** GLSL lets a float that comes out subnormal be flushed to zero, and GPUs do that. */
+const flushedLdexp: Evaluator = (args, overload) => {
+  const smallest = overload.result.scalar === "float" ? SMALLEST_NORMAL_FLOAT : 0;
+  const flush = (x: number): number => (Math.abs(x) < smallest ? x * 0 : x);
+  return byComponent((x, exponent) => flush(ldexp(x, exponent)))(args, overload);
+};
 
 const blend = byComponent((x, y, a) => x * (1 - a) + y * a);
 const select = byComponent<Scalar>((x, y, a) => (a === 0 ? x : y));
@@ -148,7 +158,7 @@ export const MATH_FUNCTIONS: OperationTable = {
     Feature.gpuShader5,
   ),
   frexp: { ...onReals("gen*(gen*, out genI)", undefined, integerFunctions), precision: "highp" },
-  ldexp: { ...onReals("gen*(gen*, genI)", byComponent(ldexp), integerFunctions), precision: "highp" },
+  ldexp: { ...onReals("gen*(gen*, genI)", flushedLdexp, integerFunctions), precision: "highp" },
 
   length: onReals("*(gen*)", onVectors(length)),
   distance: onReals(
@@ -180,6 +190,9 @@ export const MATH_FUNCTIONS: OperationTable = {
   transpose: onReals("transposed*(mat*)", transpose, Feature.nonSquareMatrices),
   determinant: onReals("*(square*)", onVectors(determinant), "150 300es"),
   inverse: onReals("square*(square*)", onVectors(inverse), "140 300es"),
+
+  rgb_2_yuv: { forms: { EXT_YUV_target: "vec3(vec3, yuvCscStandardEXT)" }, evaluate: onVectors(rgbToYuv) },
+  yuv_2_rgb: { forms: { EXT_YUV_target: "vec3(vec3, yuvCscStandardEXT)" }, evaluate: onVectors(yuvToRgb) },
 
   lessThan: comparison((x, y) => x < y),
   lessThanEqual: comparison((x, y) => x <= y),

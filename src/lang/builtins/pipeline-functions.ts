@@ -5,8 +5,6 @@ import type { Operation, OperationTable } from "./signatures.ts";
 /** The functions that reach beyond their arguments: to other invocations, to memory or to the pipeline. */
 
 const { atomicCounters, compute, images } = Feature;
-const SUBGROUP = "KHR_shader_subgroup_basic";
-const SUBGROUP_VOTE = "KHR_shader_subgroup_vote";
 const MEMORY_ATOMICS = `${Feature.storageBlocks} ARB_compute_shader`;
 const WIDE_ATOMICS = `NV_shader_atomic_int64, ${Feature.int64}`;
 
@@ -116,16 +114,6 @@ export const PIPELINE_FUNCTIONS: OperationTable = {
   ballotARB: form("ARB_shader_ballot", "uint64_t(bool)"),
   readInvocationARB: form("ARB_shader_ballot", "F I U: gen*(gen*, uint)"),
   readFirstInvocationARB: form("ARB_shader_ballot", "F I U: gen*(gen*)"),
-  subgroupElect: form(SUBGROUP, "bool()"),
-  subgroupBarrier: form(SUBGROUP),
-  subgroupMemoryBarrier: form(SUBGROUP),
-  subgroupMemoryBarrierBuffer: form(SUBGROUP),
-  subgroupMemoryBarrierImage: form(SUBGROUP),
-  subgroupMemoryBarrierShared: form(`${SUBGROUP}, compute`),
-  subgroupAll: form(SUBGROUP_VOTE, "bool(bool)"),
-  subgroupAny: form(SUBGROUP_VOTE, "bool(bool)"),
-  subgroupAllEqual: form(SUBGROUP_VOTE, "F I U B D: bool(gen*)"),
-
   subpassLoad: {
     ...form(
       SUBPASS,

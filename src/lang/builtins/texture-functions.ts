@@ -1,4 +1,4 @@
-import { coordinateCount, TEXTURE_TYPES } from "../named-types.ts";
+import { coordinateCount, NAMED_TYPES, TEXTURE_TYPES } from "../named-types.ts";
 import { createOverload, type Overload, type TextureAction, type TextureRole } from "../overloads.ts";
 import { Feature, type Requirement } from "../requirements.ts";
 import { arrayType, BOOL, FLOAT, INT, numericType, type TextureShape, type TextureType, type Type } from "../types.ts";
@@ -240,24 +240,30 @@ const QUERIES: Readonly<Record<string, Query>> = {
   ],
 };
 
-/** Vulkan has no combined buffer sampler to speak of: a buffer texture is fetched from directly. */
-function bufferTextureOverloads(text: string, name: TextureName): Overload[] {
-  if (text !== "texelFetch" && text !== "textureSize") return [];
-  const [action, signaturesOf] = FAMILIES[name.stem];
-  const buffers = TEXTURE_TYPES.filter((type) => type.kind === "texture" && type.shape.dimension === "Buffer");
-  return buffers.map((buffer) => toOverload(text, buffer, action, signaturesOf(name, buffer)[0], "vulkan"));
+/** In Vulkan, what needs no filtering also works on a texture alone. */
+function withoutSampler(overload: Overload): Overload[] {
+  const [sampler, ...rest] = overload.parameters;
+  const texture = NAMED_TYPES.get(sampler.name.replace("sampler", "texture"));
+  if (texture === undefined || !/^(texelFetch(Offset)?|texture(Size|QueryLevels|Samples))$/.test(overload.name))
+    return [];
+  const requirement = texture.name.endsWith("Buffer") ? "vulkan" : "EXT_samplerless_texture_functions";
+  return [createOverload({ ...overload, parameters: [texture, ...rest], requirement })];
 }
 
-/** Empty if no texture function has this name. */
-export function textureOverloads(text: string): Overload[] {
-  const name = parseName(text);
-  if (name !== null) return [...regularOverloads(text, name), ...bufferTextureOverloads(text, name)];
+function queryOverloads(text: string): Overload[] {
   if (!Object.hasOwn(QUERIES, text)) return [];
   const [action, requirement, signatureOf] = QUERIES[text];
   return SAMPLERS.flatMap((sampler) => {
     const signature = signatureOf(sampler);
     return signature ? [toOverload(text, sampler, action, signature, requirement)] : [];
   });
+}
+
+/** Empty if no texture function has this name. */
+export function textureOverloads(text: string): Overload[] {
+  const name = parseName(text);
+  const overloads = name === null ? queryOverloads(text) : regularOverloads(text, name);
+  return [...overloads, ...overloads.flatMap(withoutSampler)];
 }
 
 /** The everyday names, to suggest for a misspelt one. */

@@ -111,6 +111,8 @@ const ANY_STAGE_ROWS: readonly Row[] = [
   ["uniform lowp int gl_NumSamples", `${sampleVariables}, ${NO_VULKAN}`],
   ["flat in highp uint gl_ViewID_OVR", "OVR_multiview, !compute"],
   ["flat in mediump uint gl_SubgroupSize gl_SubgroupInvocationID", SUBGROUP],
+  [`flat in highp uvec4 ${"Eq Ge Gt Le Lt".replace(/\w+/g, "gl_Subgroup$&Mask")}`, "KHR_shader_subgroup_ballot"],
+  ["flat in highp int gl_ViewIndex", "EXT_multiview, !compute"],
   ["flat in uint gl_SubGroupSizeARB gl_SubGroupInvocationARB", "ARB_shader_ballot"],
   [`flat in uint64_t ${"Eq Ge Gt Le Lt".replace(/\w+/g, "gl_SubGroup$&MaskARB")}`, "ARB_shader_ballot"],
 ];
