@@ -33,7 +33,7 @@ export class DeclarationPrinter {
   /** The type under any arrays. A struct is defined where it first appears, which may be inside another. */
   private baseType(type: Type): string {
     const base = innermost(type);
-    if (base.kind !== "struct" || base.name.startsWith("gl_")) return base.name;
+    if (base.kind !== "struct" || base.name.startsWith("gl_")) return this.expressions.baseName(base);
     if (this.definedStructs.has(base) && base.name !== "") return base.name;
     this.definedStructs.add(base);
     return words("struct", base.name, this.fields(base, null));

@@ -1,5 +1,6 @@
 import type { Dialect } from "../../lang/dialect.ts";
-import { innermost, type ScalarKind, type Type, UNSIZED } from "../../lang/types.ts";
+import { Feature } from "../../lang/requirements.ts";
+import { innermost, type ScalarKind, type Type, UINT, UNSIZED } from "../../lang/types.ts";
 import { type Expression, specializedLengthOf } from "../../tree/nodes.ts";
 import { atLevel, chained, Level, type Phrase, phrase, prefixed } from "../text/precedence.ts";
 import { scalarPhrase } from "./literals.ts";
@@ -16,6 +17,12 @@ export class ExpressionPrinter {
   /** For a place that needs at least `level`. */
   text(node: Expression, level: number = Level.comma): string {
     return atLevel(this.phrase(node), level);
+  }
+
+  /** The name of the type under any arrays. Before GLSL 1.30, EXT_gpu_shader4 has its own for `uint`. */
+  baseName(type: Type): string {
+    const base = innermost(type);
+    return base === UINT && !this.dialect.offers(Feature.modern) ? "unsigned int" : base.name;
   }
 
   /** `[2][3]`; empty for what is not an array. */
@@ -70,7 +77,7 @@ export class ExpressionPrinter {
         return this.selection(node.operands[0], "length()");
       case "construct":
         if (node.op === "{}") return phrase(`{ ${this.list(node.operands)} }`);
-        return phrase(`${innermost(node.type).name}${this.dimensions(node.type)}(${this.list(node.operands)})`);
+        return phrase(`${this.baseName(node.type)}${this.dimensions(node.type)}(${this.list(node.operands)})`);
       case "convert":
         return this.phrase(node.operands[0]);
       case "call":

@@ -1,0 +1,206 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { root } from "../../scripts/bundle.ts";
+import { parseShaderName } from "../../src/node/cli/suffixes.ts";
+import { commandPath, project, useCommandLine } from "../support/cli.ts";
+import { LONG_SUM } from "../support/modules.ts";
+
+useCommandLine();
+
+const VERTEX = "#version 300 es\nin vec4 p;\nout vec2 uv;\nvoid main() { uv = p.xy; gl_Position = p; }\n";
+const fragmentWith = (type) =>
+  `#version 300 es\nprecision highp float;\nin ${type} uv;\nout vec4 c;\nvoid main() { c = uv.xyxy; }\n`;
+const FRAGMENT = fragmentWith("vec2");
+const MISMATCHED = fragmentWith("vec3");
+const BROKEN = "void main() {\n  gl_Position = nothing;\n}\n";
+
+const programsOf = ({ stdout }) => JSON.parse(stdout).programs.map(({ files }) => files.join(" "));
+
+test.each([
+  ["a.VERT", "vertex", "a"],
+  ["dir/a.b.fsh", "fragment", join("dir", "a.b")],
+  ["a.tese.glsl", "tess-evaluation", "a"],
+  ["sky_frag.glsl", "fragment", "sky"],
+  ["sky/vertex.glsl", "vertex", "sky"],
+  ["convert.glsl", undefined, undefined],
+  ["vert", undefined, undefined],
+])("%s is a %s shader", (path, stage, stem) => {
+  expect([parseShaderName(path)?.stage, parseShaderName(path)?.stem]).toEqual([stage, stem]);
+});
+
+describe("check", () => {
+  test("finds the shaders in a folder, and links those with one name", () => {
+    const { tepui } = project({
+      "s/a.vert": VERTEX,
+      "s/a.frag": FRAGMENT,
+      "s/a.vs": VERTEX,
+      "s/a.FS": FRAGMENT,
+      "s/deep/a.frag": MISMATCHED,
+      "s/common.glsl": "not a shader of its own",
+      "s/Program.cs": "class Program {}",
+      "s/node_modules/x/b.vert": BROKEN,
+    });
+    expect(programsOf(tepui("check s --format json"))).toEqual(["s/a.FS s/a.vs", "s/a.frag s/a.vert", "s/deep/a.frag"]);
+    expect(tepui("check s/**/*.frag s/a.frag")).toMatchObject({ status: 0, stdout: "Checked 2 files: no errors\n" });
+  });
+
+  test("reports every file's faults with a frame, in colour only when asked", () => {
+    const { tepui } = project({ "a.vert": VERTEX, "a.frag": MISMATCHED, "b.vert": BROKEN });
+    const { status, stdout, stderr } = tepui("check .");
+    expect([status, stdout]).toEqual([1, "Checked 3 files: 2 errors\n"]);
+    expect(stderr).toMatch(/^a\.frag:3:\d+: error: /);
+    expect(stderr).toMatch(/b\.vert:2:17: error: .*\n {4}2 \| {3}gl_Position = nothing;\n +\| +\^~{6}\n/);
+    expect(stderr).not.toContain("\x1b");
+    expect(tepui("check .", { env: { FORCE_COLOR: "1" } }).stderr).toContain("\x1b[1;31m");
+  });
+
+  test("puts diagnostics into the one JSON result", () => {
+    const { status, stdout, stderr } = project().tepui("check - --stage vert --format json", { input: BROKEN });
+    expect([status, stderr]).toEqual([1, ""]);
+    expect(JSON.parse(stdout)).toMatchObject({ ok: false, diagnostics: [{ file: "<stdin>", line: 2, column: 17 }] });
+  });
+
+  test.each([
+    ["an empty file", ""],
+    ["a binary file", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a, 0, 0, 0, 0x0d, 0xff])],
+    ["a missing include", '#include "gone.glsl"\nvoid main() { gone(); }'],
+  ])("gives one error for %s", (_, content) => {
+    const { status, stdout } = project({ "a.vert": content }).tepui("check a.vert");
+    expect([status, stdout]).toEqual([1, "Checked 1 file: 1 error\n"]);
+  });
+
+  test("takes the device and the environment from flags", () => {
+    const { tepui } = project({
+      "d.frag": "#extension GL_OES_standard_derivatives : require\nvoid main() {}",
+      "l.frag": "lowp float a[gl_MaxTextureImageUnits - 8];\nvoid main() {}",
+      "g.frag": "void main() { gl_FragColor = gl_Color; }",
+    });
+    const lines = [
+      "d.frag --only-extensions OES_standard_derivatives",
+      "d.frag --extension OES_standard_derivatives=off",
+      "l.frag --limit maxTextureImageUnits=9",
+      "l.frag --limit maxTextureImageUnits=8",
+      "g.frag --env gl",
+      "g.frag",
+    ];
+    expect(lines.map((line) => tepui(`check ${line}`).status)).toEqual([0, 1, 0, 1, 0, 1]);
+  });
+});
+
+describe("build", () => {
+  test("builds the example", () => {
+    const { status, stdout, stderr } = project().tepui(["build", join(root, "examples", "mesh.*"), "-DLIGHT_COUNT=5"]);
+    expect([status, stderr]).toEqual([0, ""]);
+    expect(stdout).toContain("Light lights[5];");
+    expect(stdout.match(/^\/\/ .*mesh\.(vert|frag)\n#version 300 es$/gm)).toHaveLength(2);
+  });
+
+  test("links files that are given as one pipeline, whatever their names", () => {
+    const { tepui } = project({ "a.vert": VERTEX, "b.frag": MISMATCHED });
+    expect(tepui("build a.vert b.frag")).toMatchObject({ status: 1, stdout: "" });
+    expect(tepui("build a.vert b.frag --no-link").status).toBe(0);
+  });
+
+  test("searches beside the file, then -I, then node_modules", () => {
+    const { tepui } = project({
+      "s/a.vert": '#include "x.glsl"\n#include "y.glsl"\n#include <kit/z.glsl>\nvoid main() {}',
+      "s/x.glsl": "int beside;",
+      "i/x.glsl": "int wrong;",
+      "i/y.glsl": '#pragma once\n#include "../i/y.glsl"\nint option;',
+      "node_modules/y.glsl": "int wrong;",
+      "node_modules/kit/z.glsl": '#include "./w.glsl"',
+      "node_modules/kit/w.glsl": "int installed;",
+    });
+    expect(tepui("build s/a.vert -I i").stdout).toContain("int beside;\nint option;\nint installed;\n");
+  });
+
+  test("reads UTF-16 and CRLF as it reads a clean file", () => {
+    const windows = Buffer.from(`\ufeff${VERTEX.replaceAll("\n", "\r\n")}`, "utf16le");
+    const { tepui } = project({ "a.vert": VERTEX, "b.vert": windows });
+    expect(tepui("build b.vert")).toMatchObject({ status: 0, stdout: tepui("build a.vert").stdout });
+  });
+
+  test("mirrors folders in --out-dir, and does not read its own output", () => {
+    const { tepui, folder } = project({ "a.vert": VERTEX, "a.frag": FRAGMENT, "deep/a.vert": VERTEX });
+    for (let run = 0; run < 2; run++) expect(tepui("build . --out-dir out")).toMatchObject({ status: 0, stdout: "" });
+    const written = readdirSync(join(folder, "out"), { recursive: true }).sort();
+    expect(written).toEqual(["a.frag", "a.vert", "deep", join("deep", "a.vert")]);
+    expect(readFileSync(join(folder, "out", "a.frag"), "utf8")).toContain("  c = uv.xyxy;\n");
+  });
+
+  test("changes no file when any shader fails, or when any output cannot be written", () => {
+    const { tepui, folder } = project({
+      "a.vert": VERTEX,
+      "b.vert": BROKEN,
+      "c.vert": VERTEX,
+      "out/a.vert": "old",
+      "out/c.vert/x": "",
+    });
+    expect(tepui("build a.vert b.vert --out-dir out").status).toBe(1);
+    expect(tepui("build a.vert c.vert --out-dir out").status).toBe(2);
+    expect(readFileSync(join(folder, "out", "a.vert"), "utf8")).toBe("old");
+    expect(readdirSync(join(folder, "out")).sort()).toEqual(["a.vert", "c.vert"]);
+  });
+
+  test("never overwrites a source", () => {
+    const { tepui, folder } = project({ "a.vert": '#include "x.glsl"', "x.glsl": "void main() {}" });
+    for (const flags of ["-o a.vert", "-o x.glsl", "--out-dir ."]) {
+      expect(tepui(`build a.vert ${flags}`).stderr).toContain("would overwrite the source");
+    }
+    expect(readFileSync(join(folder, "x.glsl"), "utf8")).toBe("void main() {}");
+  });
+
+  test("ends quietly when its reader has gone", async () => {
+    const { folder } = project({ "long.frag": LONG_SUM });
+    const child = spawn(process.execPath, [commandPath, "build", "long.frag"], { cwd: folder });
+    child.stdout.destroy();
+    const [errors, [status]] = await Promise.all([child.stderr.toArray(), once(child, "exit")]);
+    expect([status, errors]).toEqual([0, []]);
+  });
+});
+
+test("reflect gives tables, or JSON", () => {
+  const { tepui } = project();
+  const pattern = join(root, "examples", "mesh.*");
+  expect(tepui(["reflect", pattern]).stdout).toMatch(/^ {2}lights\[1\]\.color +vec3 +highp +Lights +64 +yes$/m);
+  const [{ reflection }] = JSON.parse(tepui(["reflect", pattern, "--format", "json"]).stdout).programs;
+  expect(reflection.uniformBlocks).toMatchObject([{ name: "Lights", dataSize: 80 }]);
+});
+
+test("dump shows each step", () => {
+  const { tepui } = project({ "a.frag": "#version 120\nuniform float a[];\nvoid main() { a[N]; }" });
+  expect(tepui("dump a.frag -D N=2 --after preprocess").stdout).toMatch(/a\[ ?2 ?\]/);
+  expect(tepui("dump a.frag -D N=2 --after tree").stdout).toContain("(declare uniform float[] a)");
+  expect(tepui("dump a.frag -D N=2 --after link").stdout).toContain("(declare uniform float[3] a)");
+});
+
+test("help goes to standard output when it is asked for", () => {
+  const { tepui } = project();
+  expect(tepui("--help")).toMatchObject({ status: 0, stdout: expect.stringMatching(/check[\s\S]*build[\s\S]*dump/) });
+  expect(tepui([])).toMatchObject({ status: 2, stdout: "" });
+});
+
+test.each([
+  ["chek a.vert", /Did you mean check/],
+  ["check", /missing required argument/],
+  ["check mseh.vert", /cannot find mseh\.vert\n.*did you mean `mesh\.vert`/],
+  ["check empty", /there are no shaders in empty/],
+  ["check *.comp", /no shaders match/],
+  ["check empty/notes.txt", /cannot tell the stage of empty.notes\.txt/],
+  ["check -", /cannot tell the stage of standard input/],
+  ["check mesh.vert -I gone", /-I gone: there is no such folder/],
+  ["check mesh.vert -D 1x", /NAME=VALUE/],
+  ["check mesh.vert --limit maxDrawBufers=1", /did you mean `maxDrawBuffers`/],
+  ["build mesh.vert --target wgsl -o out", /wgsl is not built yet/],
+  ["build mesh.vert -O -o out", /-O is not built yet/],
+  ["build mesh.vert mesh.frag -o out", /--out-dir/],
+  ["build mesh.vert -o mesh.frag/out", /cannot write mesh\.frag.out/],
+])("`%s` is a wrong call", (line, message) => {
+  const { tepui, folder } = project({ "mesh.vert": VERTEX, "mesh.frag": FRAGMENT, "empty/notes.txt": "" });
+  const { status, stdout, stderr } = tepui(line);
+  expect([status, stdout, existsSync(join(folder, "out"))]).toEqual([2, "", false]);
+  expect(stderr).toMatch(message);
+});
