@@ -5,13 +5,17 @@ import { casesPrinted } from "./cases.ts";
 import { corpusBuild, corpusFixedPoint, corpusPrinted, corpusReflection } from "./corpus.ts";
 import { casesCpu, piglitCpu } from "./cpu.ts";
 import { deqpGles2And3, deqpGles31 } from "./deqp.ts";
+import { deqpValuesGles2And3, deqpValuesGles31 } from "./deqp-values.ts";
 import { mutations } from "./mutations.ts";
+import { packaged } from "./packaged.ts";
 import { piglitCompile } from "./piglit-compile.ts";
 import { piglitExecuteLinks, piglitLink } from "./piglit-link.ts";
 import { piglitMesa } from "./piglit-mesa.ts";
 import { piglitReflection } from "./piglit-reflection.ts";
-import { raisedCases, raisedCorpus, raisedMesa, ssaCorpus, ssaDeqp, ssaPiglit, ssaVulkan } from "./ssa.ts";
 import { reprintedDeqp, reprintedPiglit, reprintedVulkan } from "./reprinted.ts";
+import { sampling } from "./sampling.ts";
+import { raisedCases, raisedCorpus, raisedMesa, ssaCorpus, ssaDeqp, ssaPiglit, ssaVulkan } from "./ssa.ts";
+import { transitions } from "./transitions.ts";
 import { vulkan } from "./vulkan.ts";
 
 /** In the order of the table. */
@@ -26,6 +30,10 @@ export const suites: readonly Suite[] = [
   mutations,
   deqpGles2And3,
   deqpGles31,
+  deqpValuesGles2And3,
+  deqpValuesGles31,
+  transitions,
+  sampling,
   piglitCompile,
   piglitLink,
   piglitExecuteLinks,
@@ -37,6 +45,7 @@ export const suites: readonly Suite[] = [
   reprintedPiglit,
   reprintedDeqp,
   reprintedVulkan,
+  packaged,
   ssaCorpus,
   ssaDeqp,
   ssaPiglit,
