@@ -1,0 +1,44 @@
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { type Benchmark, markdownTable } from "../tools/benchmark.ts";
+import { distPath } from "../tools/subjects.ts";
+
+/** For each row, the names that a page imports from each entry point. */
+const IMPORTS: readonly Readonly<Record<string, string>>[] = [
+  { index: "compile" },
+  { index: "compile, link" },
+  { index: "compile, link, formatDiagnostics", glsl: "toGlsl" },
+];
+
+async function bundled(imports: Readonly<Record<string, string>>): Promise<Uint8Array> {
+  const lines = Object.entries(imports).map(
+    ([entry, names]) => `export { ${names} } from ${JSON.stringify(distPath(entry))};`,
+  );
+  const { outputFiles } = await build({
+    stdin: { contents: lines.join("\n"), resolveDir: "." },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    platform: "browser",
+    write: false,
+    logLevel: "error",
+  });
+  return outputFiles[0].contents;
+}
+
+function kilobytes(bytes: Uint8Array): string {
+  return (bytes.length / 1000).toFixed(1);
+}
+
+export const size: Benchmark = {
+  name: "size",
+  description: "what a page downloads: bundled and minified by esbuild, then gzip -9",
+  async run() {
+    const rows: string[][] = [];
+    for (const imports of IMPORTS) {
+      const code = await bundled(imports);
+      rows.push([Object.values(imports).join(", "), kilobytes(code), kilobytes(gzipSync(code, { level: 9 }))]);
+    }
+    return markdownTable(["Imports", "Minified, KB", "Gzipped, KB"], rows);
+  },
+};

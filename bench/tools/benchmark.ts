@@ -1,0 +1,27 @@
+import type { Requirement } from "../../conformance/environment.ts";
+
+export interface Settings {
+  readonly dataFolder: string;
+  readonly rounds: number;
+}
+
+export interface Benchmark {
+  readonly name: string;
+  readonly description: string;
+  /** If one is missing, the benchmark is skipped and says how to get it. */
+  needs?(settings: Settings): Requirement[];
+  /** Gives its report, in Markdown. */
+  run(settings: Settings): Promise<string>;
+}
+
+/** The first column is text, and the others are figures. */
+export function markdownTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  const widths = header.map((_, column) => Math.max(4, ...[header, ...rows].map((row) => row[column].length)));
+  const rule = widths.map((width, column) => (column === 0 ? "" : ":").padStart(width, "-"));
+  const pad = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : "padStart"](widths[column]);
+  return [header, rule, ...rows].map((row) => `| ${row.map(pad).join(" | ")} |`).join("\n");
+}
+
+export function megabytesPerSecond(bytes: number, milliseconds: number): string {
+  return (bytes / milliseconds / 1000).toPrecision(3);
+}
