@@ -1,5 +1,4 @@
 /** Bundles the library and the command line. The list of entry points is `exports` in package.json. */
-import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build } from "esbuild";
@@ -11,8 +10,7 @@ export const root: string = fileURLToPath(new URL("..", import.meta.url));
 export function entrySources(): string[] {
   return Object.values(manifest.exports)
     .flatMap((target) => (typeof target === "string" ? [] : basename(target.default, ".js")))
-    .map((name) => join(root, "src", "api", `${name}.ts`))
-    .filter((source) => existsSync(source));
+    .map((name) => join(root, "src", "api", `${name}.ts`));
 }
 
 const COMMON: BuildOptions = {

@@ -57,24 +57,37 @@ export function printError(message: string, hint?: string): void {
 /** Milliseconds before the first word, and between updates. A log gets few lines; a terminal redraws one. */
 const PACE = { terminal: { first: 500, next: 100 }, log: { first: 5000, next: 5000 } };
 
-/** Visits each item, and says on standard error how far it has come if that takes long. */
+export interface Progress {
+  /** Cheap enough to call at every step: it says nothing until the run has proved long, and then not often. */
+  show(text: string): void;
+  end(): void;
+}
+
+/** Says on standard error how far a run has come. */
+export function createProgress(): Progress {
+  const redraws = process.stderr.isTTY && process.env.TERM !== "dumb";
+  const pace = redraws ? PACE.terminal : PACE.log;
+  let due = performance.now() + pace.first;
+  const show = (text: string): void => {
+    if (performance.now() < due) return;
+    due = performance.now() + pace.next;
+    const line = printable(text);
+    process.stderr.write(redraws ? `\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K` : `${line}\n`);
+    isProgressShown = redraws;
+  };
+  return { show, end: clearProgress };
+}
+
 export function mapWithProgress<Item, Result>(
   items: readonly Item[],
   nameOf: (item: Item) => string,
   work: (item: Item) => Result,
 ): Result[] {
-  const redraws = process.stderr.isTTY && process.env.TERM !== "dumb";
-  const pace = redraws ? PACE.terminal : PACE.log;
-  let due = performance.now() + pace.first;
+  const progress = createProgress();
   const results = items.map((item, index) => {
-    if (performance.now() >= due) {
-      due = performance.now() + pace.next;
-      const text = `[${index + 1}/${items.length}] ${printable(nameOf(item))}`;
-      process.stderr.write(redraws ? `\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K` : `${text}\n`);
-      isProgressShown = redraws;
-    }
+    progress.show(`[${index + 1}/${items.length}] ${nameOf(item)}`);
     return work(item);
   });
-  clearProgress();
+  progress.end();
   return results;
 }
