@@ -1,6 +1,14 @@
 import type { Overload } from "../lang/overloads.ts";
 import { Flag } from "../lang/qualifiers.ts";
-import { type ArrayType, hasFields, indexedType, type NumericType, sameType, type Type } from "../lang/types.ts";
+import {
+  type ArrayType,
+  type Field,
+  hasFields,
+  indexedType,
+  type NumericType,
+  sameType,
+  type Type,
+} from "../lang/types.ts";
 import type { Variable } from "../tree/nodes.ts";
 import type { Address, Control, Instruction, Join, Jump, Region, Terminator, Value } from "./nodes.ts";
 
@@ -57,6 +65,33 @@ export function stepType(type: Type, index: Value): Type {
 
 export function pathType(type: Type, path: readonly Value[]): Type {
   return path.reduce(stepType, type);
+}
+
+export interface Step {
+  /** Of the index, among the operands. */
+  readonly position: number;
+  /** The type that it indexes. */
+  readonly from: Type;
+  readonly field: Field | null;
+}
+
+const PATH_STARTS: Readonly<Partial<Record<Value["kind"], number>>> = { address: 0, extract: 1, insert: 2 };
+
+/** The path of an `address`, `extract` or `insert`; empty for any other node. */
+export function stepsOf(node: Value): Step[] {
+  const steps: Step[] = [];
+  const { operands } = node;
+  for (let position = PATH_STARTS[node.kind] ?? operands.length; position < operands.length; position++) {
+    const last = steps.at(-1);
+    const whole = node.kind === "address" ? node.ref : operands[0];
+    const from = last === undefined ? whole.type : stepType(last.from, operands[last.position]);
+    steps.push({
+      position,
+      from,
+      field: hasFields(from) ? from.fields[constantNumber(operands[position]) ?? 0] : null,
+    });
+  }
+  return steps;
 }
 
 /** The region in which a value is visible; `null` for a constant, which is visible everywhere. */

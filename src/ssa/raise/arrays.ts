@@ -2,7 +2,7 @@ import { BOOL, hasFields, INT } from "../../lang/types.ts";
 import { cloneExpression } from "../../tree/clone.ts";
 import { createReference } from "../../tree/create.ts";
 import type { Expression, Statement } from "../../tree/nodes.ts";
-import { constantExpression } from "./constants.ts";
+import { constantExpression } from "../constants.ts";
 import type { Raising } from "./context.ts";
 import { isAssignable } from "./rules.ts";
 import { assignmentOf, binaryOf, indexOf, loopOf, memberOf, plainAssignmentOf } from "./trees.ts";

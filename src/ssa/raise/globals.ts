@@ -23,12 +23,12 @@ import {
   type Variable,
 } from "../../tree/nodes.ts";
 import { visitExpression } from "../../tree/visit.ts";
+import { constantExpression } from "../constants.ts";
 import { copySettings, hasPrecision } from "../create.ts";
 import type { ConstantValue, SsaModule } from "../nodes.ts";
 import { forEachInstruction } from "../queries.ts";
 import { dependsOnSpecialization } from "../specializations.ts";
 import { takesPrecision } from "../typing.ts";
-import { constantExpression } from "./constants.ts";
 import { Names } from "./names.ts";
 import { declarationOf, UNWRITTEN } from "./trees.ts";
 

@@ -4,8 +4,8 @@ import type { Expression, Statement, Loop as TreeLoop } from "../../tree/nodes.t
 import { rootVariable } from "../../tree/queries.ts";
 import { factsOf } from "../analyses/cache.ts";
 import { type Counter, LOOPS, type LoopFacts } from "../analyses/loops.ts";
+import { constantExpression } from "../constants.ts";
 import type { Jump, Loop } from "../nodes.ts";
-import { constantExpression } from "./constants.ts";
 import type { Raising } from "./context.ts";
 import { assign, copiesToJoins, sequence } from "./copies.ts";
 import { raiseOperation, raiseValue } from "./expressions.ts";

@@ -7,8 +7,16 @@ import { type Counter, LOOPS } from "../analyses/loops.ts";
 import { type Lists, USES } from "../analyses/uses.ts";
 import type { JoinModel } from "../create.ts";
 import type { Instruction, Region, SsaFunction, Value } from "../nodes.ts";
-import { addressOf, forEachInstruction, isControl, isCopiedOut, isCopy, joinsFedBy, regionOf } from "../queries.ts";
-import { PATH_STARTS } from "./prepare.ts";
+import {
+  addressOf,
+  forEachInstruction,
+  isControl,
+  isCopiedOut,
+  isCopy,
+  joinsFedBy,
+  regionOf,
+  stepsOf,
+} from "../queries.ts";
 import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
 
 /** Levels in one expression. Chromium refuses trees of 256, statements included. */
@@ -92,8 +100,8 @@ export class Plan {
       const size = node.operands.reduce((sum, operand) => sum + sizeOf(operand), 1);
       const dependsOnCounter = node.operands.some((operand) => sizes.has(operand));
       if (dependsOnCounter && size <= MAX_REPEATED_SIZE && isFoldable(node)) sizes.set(node, size);
-      for (const index of node.operands.slice(PATH_STARTS[node.kind] ?? Infinity)) {
-        if (sizes.has(index)) indices.add(index);
+      for (const { position } of stepsOf(node)) {
+        if (sizes.has(node.operands[position])) indices.add(node.operands[position]);
       }
     });
     for (const value of indices) {

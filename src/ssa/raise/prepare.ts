@@ -1,36 +1,27 @@
 import type { Constant } from "../../lang/constants.ts";
-import { hasFields, indexedLength, type NumericType, Trait, type Type, UNSIZED } from "../../lang/types.ts";
+import { indexedLength, type NumericType, Trait, UNSIZED } from "../../lang/types.ts";
 import type { Variable } from "../../tree/nodes.ts";
 import { factsOf, invalidate } from "../analyses/cache.ts";
 import { type Counter, LOOPS } from "../analyses/loops.ts";
 import { Builder } from "../builder.ts";
+import { partsOfConstant, type TypedConstant } from "../constants.ts";
 import { remove } from "../edit.ts";
 import type { Instruction, Jump, Loop, SsaFunction, SsaModule, Value } from "../nodes.ts";
-import { addressOf, constantNumber, forEachInstruction, isInside, stepType } from "../queries.ts";
+import { addressOf, constantNumber, forEachInstruction, isInside, stepsOf } from "../queries.ts";
 import { sweep } from "../sweep.ts";
-import { partsOfConstant, type TypedConstant } from "./constants.ts";
 import { keepPrecision } from "./precision.ts";
 import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
 
 /** Small changes to the SSA form, after which each piece of it has a plain counterpart in GLSL. */
 
-/** Where the path of an instruction starts among its operands. */
-export const PATH_STARTS: Readonly<Partial<Record<Value["kind"], number>>> = { address: 0, extract: 1, insert: 2 };
-
 /** An index that was a variable may have become a constant out of range, which GLSL refuses. */
 function clampIndices(builder: Builder, node: Instruction): void {
-  const { operands } = node;
-  const start = PATH_STARTS[node.kind];
-  if (start === undefined) return;
-  let type: Type = node.kind === "address" ? node.ref.type : operands[0].type;
-  for (let position = start; position < operands.length; position++) {
-    const index = constantNumber(operands[position]);
-    if (index !== null && !hasFields(type)) {
-      const length = indexedLength(type as NumericType);
-      const clamped = Math.max(0, Math.min(index, length === UNSIZED ? 2 ** 31 - 1 : length - 1));
-      if (clamped !== index) operands[position] = builder.int(clamped);
-    }
-    type = stepType(type, operands[position]);
+  for (const { position, from, field } of stepsOf(node)) {
+    const index = constantNumber(node.operands[position]);
+    if (index === null || field !== null) continue;
+    const length = indexedLength(from as NumericType);
+    const clamped = Math.max(0, Math.min(index, length === UNSIZED ? 2 ** 31 - 1 : length - 1));
+    if (clamped !== index) node.operands[position] = builder.int(clamped);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Constant, Scalar } from "../../lang/constants.ts";
 import { Flag } from "../../lang/qualifiers.ts";
-import { hasFields, type ScalarKind, type Type } from "../../lang/types.ts";
+import type { ScalarKind, Type } from "../../lang/types.ts";
+import { scalarKinds } from "../constants.ts";
 
 /** What the printer and the parser of the text form agree on. `docs/ir.md` shows the form. */
 
@@ -10,13 +11,6 @@ const UNWRITTEN = Flag.Used | Flag.Written | Flag.DynamicallyIndexed | Flag.Expl
 export const FLAG_WORDS: ReadonlyMap<string, number> = new Map(
   Object.entries(Flag).filter(([, bit]) => (bit & UNWRITTEN) === 0),
 );
-
-/** The kind of each scalar of a type, in the order of a `Constant`. */
-export function scalarKinds(type: Type): ScalarKind[] {
-  if (type.kind === "array") return Array<ScalarKind[]>(type.length).fill(scalarKinds(type.element)).flat();
-  if (hasFields(type)) return type.fields.flatMap((field) => scalarKinds(field.type));
-  return Array<ScalarKind>(type.size).fill(type.scalar ?? "float");
-}
 
 /** The fewest digits that read back as the same scalar. */
 export function scalarText(value: Scalar, kind: ScalarKind): string {

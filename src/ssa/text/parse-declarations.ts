@@ -21,9 +21,9 @@ import {
 } from "../../lang/types.ts";
 import { createExpression, createReference, createSwizzle, createVariable } from "../../tree/create.ts";
 import type { Expression, Variable } from "../../tree/nodes.ts";
-import { constantExpression } from "../raise/constants.ts";
+import { constantExpression, scalarKinds } from "../constants.ts";
 import { findOverload } from "../typing.ts";
-import { FLAG_WORDS, nameOfLabel, scalarKinds } from "./notation.ts";
+import { FLAG_WORDS, nameOfLabel } from "./notation.ts";
 import type { Reader } from "./reader.ts";
 
 const PRECISIONS = ["lowp", "mediump", "highp"];

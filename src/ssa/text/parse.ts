@@ -83,7 +83,9 @@ class Parser {
     const { dialect, settings } = this.module;
     if (reader.accept("extension")) {
       const name = reader.name().replace(/^GL_/, "");
-      dialect.setBehavior(name, reader.oneOf(["require", "enable", "warn"], "a behavior"));
+      const behavior = reader.oneOf(["require", "enable", "warn"], "a behavior");
+      if (name === "all") dialect.setAllBehaviors(behavior);
+      else dialect.setBehavior(name, behavior);
     } else if (reader.accept("pragma")) settings.pragmas.push(JSON.parse(reader.matching(/^".*"$/, "a string")));
     else if (reader.accept("invariant")) settings.allOutputsInvariant = true;
     else if (reader.accept("inputs")) Object.assign(settings.inputLayout, declarations.layout());

@@ -1,9 +1,9 @@
-import { convertScalar } from "../../lang/arithmetic.ts";
-import { type Constant, elementOfConstant, fieldOfConstant } from "../../lang/constants.ts";
-import { hasFields, numericType, type Type } from "../../lang/types.ts";
-import { createExpression, createLiteral } from "../../tree/create.ts";
-import type { Expression } from "../../tree/nodes.ts";
-import { UNWRITTEN } from "./trees.ts";
+import { NOWHERE } from "../base/sources.ts";
+import { convertScalar } from "../lang/arithmetic.ts";
+import { type Constant, elementOfConstant, fieldOfConstant } from "../lang/constants.ts";
+import { hasFields, numericType, type ScalarKind, type Type } from "../lang/types.ts";
+import { createExpression, createLiteral } from "../tree/create.ts";
+import type { Expression } from "../tree/nodes.ts";
 
 export interface TypedConstant {
   readonly type: Type;
@@ -29,15 +29,20 @@ export function partsOfConstant({ type, value }: TypedConstant): TypedConstant[]
 
 /** A literal, or constructors of literals. */
 export function constantExpression(type: Type, value: Constant): Expression {
-  if (type.kind === "scalar") return createLiteral(type, value, null, UNWRITTEN);
+  if (type.kind === "scalar") return createLiteral(type, value, null, { start: NOWHERE, end: NOWHERE });
   const operands = partsOfConstant({ type, value }).map((part) => constantExpression(part.type, part.value));
-  const node = createExpression("construct", type, "", null, operands, UNWRITTEN.start, UNWRITTEN.end);
+  const node = createExpression("construct", type, "", null, operands, NOWHERE, NOWHERE);
   node.constant = value;
   return node;
 }
 
+/** The kind of each scalar of a type, in the order of a `Constant`. */
+export function scalarKinds(type: Type): ScalarKind[] {
+  if (type.kind === "array") return Array<ScalarKind[]>(type.length).fill(scalarKinds(type.element)).flat();
+  if (hasFields(type)) return type.fields.flatMap((field) => scalarKinds(field.type));
+  return Array<ScalarKind>(type.size).fill(type.scalar ?? "float");
+}
+
 export function zeroOf(type: Type): Constant {
-  if (type.kind === "array") return Array<Constant>(type.length).fill(zeroOf(type.element)).flat();
-  if (hasFields(type)) return type.fields.flatMap((field) => zeroOf(field.type));
-  return Array(type.size).fill(convertScalar(0, type.scalar ?? "float"));
+  return scalarKinds(type).map((kind) => convertScalar(0, kind));
 }
