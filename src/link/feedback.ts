@@ -121,39 +121,26 @@ function reflectBuffer(
   captures: readonly NamedCapture[],
   padded = 0,
 ): void {
-  const bytes = new Slots();
-  const declaredStride = module.feedbackStrides.get(index);
   const [first] = captures;
-  let end = padded;
-  let alignment = COMPONENT_BYTES;
+  const end = captures.reduce((most, { offset, type }) => Math.max(most, offset + bytesOf(type)), padded);
+  const alignment = captures.reduce((most, { type }) => Math.max(most, alignmentOf(type)), COMPONENT_BYTES);
+  const stride = module.feedbackStrides.get(index) ?? roundUp(end, alignment);
+  const where = first?.variable ?? placeOf(module);
+  const subject = `transform feedback buffer ${index}`;
+  linker.fits("maxTransformFeedbackBuffers", index + 1, where, "transform feedback", "buffers");
+  linker.fits("maxTransformFeedbackInterleavedComponents", stride / COMPONENT_BYTES, where, subject, "components");
+  if (first) linker.reflection.transformFeedback.buffers.push({ index, stride, stream: first.stream });
+
+  const bytes = new Slots();
   for (const { name, variable, type, offset, stream } of captures) {
     const fail = (reason: string, other: Located = variable): void =>
-      linker.conflict(
-        "transform-feedback",
-        variable,
-        other,
-        `in transform feedback buffer ${index}, \`${name}\` ${reason}`,
-      );
+      linker.conflict("transform-feedback", variable, other, `in ${subject}, \`${name}\` ${reason}`);
     const rival = bytes.claim(offset, bytesOf(type), { ...variable, name });
-    end = Math.max(end, offset + bytesOf(type));
-    alignment = Math.max(alignment, alignmentOf(type));
     if (rival) fail(`overlaps \`${rival.name}\``, rival);
     else if (stream !== first.stream) fail(`comes from another stream than \`${first.name}\``, first.variable);
-    else if (offset + bytesOf(type) > (declaredStride ?? end)) fail(`ends beyond the stride of ${declaredStride}`);
-    else if ((offset | (declaredStride ?? 0)) % alignmentOf(type))
-      fail("needs an offset and a stride that are multiples of its components' size");
+    else if (offset + bytesOf(type) > stride) fail(`ends beyond the stride of ${stride}`);
+    else if ((offset | stride) % alignmentOf(type)) fail("needs an offset and a stride that are multiples of 8");
   }
-  const stride = declaredStride ?? roundUp(end, alignment);
-  const where = first?.variable ?? placeOf(module);
-  linker.fits("maxTransformFeedbackBuffers", index + 1, where, "transform feedback", "buffers");
-  linker.fits(
-    "maxTransformFeedbackInterleavedComponents",
-    stride / COMPONENT_BYTES,
-    where,
-    `transform feedback buffer ${index}`,
-    "components",
-  );
-  if (first) linker.reflection.transformFeedback.buffers.push({ index, stride, stream: first.stream });
 }
 
 /** `module` is the last stage before the rasterizer. */

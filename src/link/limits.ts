@@ -2,23 +2,36 @@ import type { Located } from "../base/sources.ts";
 import { byteSize } from "../lang/memory-layout.ts";
 import { Flag } from "../lang/qualifiers.ts";
 import type { Stage } from "../lang/stages.ts";
-import { elementCount, innermost, Trait, type Type } from "../lang/types.ts";
+import { Trait, type Type } from "../lang/types.ts";
 import { type Linker, type NumericLimit, placeOf } from "./linker.ts";
 import type { Port } from "./locations.ts";
 import { packsInto } from "./packing.ts";
 import type { LinkedStage } from "./program.ts";
-import type { Resource } from "./reflection.ts";
 
 /** Whether what is active fits the device. */
 
-/** A part of a uniform outside a block, and the stages that use it. */
-export interface UniformUse extends Pick<Resource, "stages"> {
+/** A buffer, or with a type a part of a uniform outside a block, and the stages that use it. */
+interface Use {
+  readonly stages: readonly Stage[];
+  readonly type?: Type;
+}
+
+export interface UniformUse extends Use {
   readonly type: Type;
 }
 
-/** `maxTessControlImageUniforms` for `ImageUniforms`. Some limits are the same for every stage, and name none. */
-function limitOf(linker: Linker, stage: Stage | "combined", suffix: string): NumericLimit {
-  const name = `max${stage.replace(/(?:^|-)(.)/g, (_match: string, letter: string) => letter.toUpperCase())}${suffix}`;
+const LIMIT_PREFIXES: Readonly<Record<Stage, string>> = {
+  vertex: "maxVertex",
+  "tess-control": "maxTessControl",
+  "tess-evaluation": "maxTessEvaluation",
+  geometry: "maxGeometry",
+  fragment: "maxFragment",
+  compute: "maxCompute",
+};
+
+/** `maxTessControlImageUniforms` for `ImageUniforms`. Some limits name no stage. */
+function limitOf(linker: Linker, stage: Stage, suffix: string): NumericLimit {
+  const name = LIMIT_PREFIXES[stage] + suffix;
   return (name in linker.limits ? name : `max${suffix}`) as NumericLimit;
 }
 
@@ -44,9 +57,9 @@ function checkPacking(
 ): boolean {
   if (!linker.dialect.es && !(limit in linker.statedLimits)) return true;
   const rowCount = linker.limits[limit];
-  if (sumOf(types, (type) => type.size) * 2 <= rowCount || packsInto(types, rowCount)) return true;
-  linker.error("resource-limit", where, `${what} do not pack into the ${rowCount} vectors that \`${limit}\` allows`);
-  return false;
+  // Nothing takes more rows than it has scalars, so most shaders need no packing.
+  if (sumOf(types, (type) => type.size) <= rowCount || packsInto(types, rowCount)) return true;
+  return linker.exceeds(limit, where, `once packed, ${what} need more than ${rowCount} vectors`);
 }
 
 /** `live` has the varyings that take room between the two stages. */
@@ -85,6 +98,11 @@ export function checkVaryingLimits(
     fits("maxGeometryTotalOutputComponents", components * emitted);
 }
 
+function stageFits(linker: Linker, { module }: LinkedStage, suffix: string, needed: number, units: string): boolean {
+  const limit = limitOf(linker, module.stage, suffix);
+  return linker.fits(limit, needed, placeOf(module), `the ${module.stage} shader`, units);
+}
+
 export function checkResourceLimits(
   linker: Linker,
   stages: readonly LinkedStage[],
@@ -92,7 +110,7 @@ export function checkResourceLimits(
 ): void {
   const { reflection } = linker;
   const handles = (trait: number): UniformUse[] => uniforms.filter(({ type }) => type.traits & trait);
-  const counted: [suffix: string, unit: string, uses: readonly (Pick<Resource, "stages"> & Partial<UniformUse>)[]][] = [
+  const counted: [suffix: string, units: string, uses: readonly Use[]][] = [
     ["TextureImageUnits", "samplers", handles(Trait.Sampler)],
     ["ImageUniforms", "images", handles(Trait.Image)],
     ["AtomicCounters", "atomic counters", handles(Trait.Atomic)],
@@ -100,48 +118,29 @@ export function checkResourceLimits(
     ["UniformBlocks", "uniform blocks", reflection.uniformBlocks],
     ["ShaderStorageBlocks", "storage blocks", reflection.storageBlocks],
   ];
-  for (const [suffix, unit, uses] of counted) {
+  for (const [suffix, units, uses] of counted) {
     if (uses.length === 0) continue;
-    let total = 0;
-    const eachFits = stages.every(({ module }) => {
-      const count = sumOf(uses, (use) =>
-        use.stages.includes(module.stage) ? (use.type ? elementCount(use.type) : 1) : 0,
-      );
-      total += count;
-      return linker.fits(
-        limitOf(linker, module.stage, suffix),
-        count,
-        placeOf(module),
-        `the ${module.stage} shader`,
-        unit,
-      );
-    });
-    if (eachFits)
-      linker.fits(limitOf(linker, "combined", suffix), total, placeOf(stages[0].module), "the program", unit);
+    const countIn = ({ module }: LinkedStage): number =>
+      sumOf(uses, (use) => (use.stages.includes(module.stage) ? (use.type?.size ?? 1) : 0));
+    const eachFits = stages.every((stage) => stageFits(linker, stage, suffix, countIn(stage), units));
+    const combined = `maxCombined${suffix}` as NumericLimit;
+    if (eachFits) linker.fits(combined, sumOf(stages, countIn), placeOf(stages[0].module), "the program", units);
   }
 
-  for (const { module, active } of stages) {
-    const { stage } = module;
-    const where = placeOf(module);
-    const types = uniforms
-      .filter((use) => innermost(use.type).rows !== 0 && use.stages.includes(stage))
-      .map((use) => use.type);
-    const hasVectorLimit = stage === "vertex" || stage === "fragment";
-    if (
-      !hasVectorLimit ||
-      checkPacking(linker, limitOf(linker, stage, "UniformVectors"), types, where, "the uniforms")
-    ) {
-      linker.fits(
-        limitOf(linker, stage, "UniformComponents"),
-        sumOf(types, componentCount),
-        where,
-        `the ${stage} shader`,
-        "uniform components",
-      );
+  for (const stage of stages) {
+    const { module, active } = stage;
+    const values = uniforms.filter(
+      (use) => (use.type.traits & Trait.Opaque) === 0 && use.stages.includes(module.stage),
+    );
+    const types = values.map(({ type }) => type);
+    const inVectors = limitOf(linker, module.stage, "UniformVectors");
+    if (!(inVectors in linker.limits) || checkPacking(linker, inVectors, types, placeOf(module), "the uniforms")) {
+      stageFits(linker, stage, "UniformComponents", sumOf(types, componentCount), "uniform components");
     }
-    if (stage !== "compute") continue;
-    const shared = [...active].filter((variable) => variable.storage === "shared");
-    const bytes = sumOf(shared, (variable) => byteSize(variable.type, "std430", false));
-    linker.fits("maxComputeSharedMemorySize", bytes, where, "the shared memory", "bytes");
+    if (module.stage !== "compute") continue;
+    const bytes = sumOf([...active], ({ storage, type }) =>
+      storage === "shared" ? byteSize(type, "std430", false) : 0,
+    );
+    stageFits(linker, stage, "SharedMemorySize", bytes, "bytes of shared memory");
   }
 }

@@ -5,7 +5,9 @@ import type { Limits } from "../lang/device.ts";
 import type { Dialect } from "../lang/dialect.ts";
 import type { Module, UserFunction, Variable } from "../tree/nodes.ts";
 import { findMain } from "../tree/queries.ts";
+import { interfaceName } from "./declarations.ts";
 import { emptyReflection } from "./reflection.ts";
+import type { Owner, Slots } from "./slots.ts";
 
 export type NumericLimit = { [Key in keyof Limits]: Limits[Key] extends number ? Key : never }[keyof Limits];
 
@@ -32,6 +34,10 @@ export function placeOf(module: Module): Located {
 export function newestDialect(units: readonly Unit[]): Dialect {
   const dialects = units.map((unit) => unit.module.dialect);
   return dialects.reduce((newest, each) => (each.version.number > newest.version.number ? each : newest));
+}
+
+function noteOfOther(other: Located): NoteInput {
+  return noteAt(other.sources, other, "the other declaration is here");
 }
 
 /** The state of one link: what was asked for, what went wrong, and what has been assigned so far. */
@@ -70,22 +76,43 @@ export class Linker {
 
   /** An error about two declarations, which points at both. */
   conflict(code: string, where: Located, other: Located, message: string, hint?: string): void {
-    const note = other === where ? undefined : noteAt(other.sources, other, "the other declaration is here");
+    const note = other === where ? undefined : noteOfOther(other);
     this.error(code, where, message, note, hint);
   }
 
-  warn(code: string, where: Located, message: string, ...notes: NoteInput[]): void {
+  warnOfConflict(code: string, where: Located, other: Located, message: string): void {
     if (this.diagnostics.length >= MAX_DIAGNOSTICS) return;
-    this.diagnostics.push(createDiagnostic("warning", code, where, message, notes));
+    this.diagnostics.push(createDiagnostic("warning", code, where, message, [noteOfOther(other)]));
   }
 
-  /** Whether `needed` is within a limit; if not, reports it. The limit counts `scale` for each `unit`. */
-  fits(limit: NumericLimit, needed: number, where: Located, subject: string, unit: string, scale = 1): boolean {
-    const allowed = this.limits[limit];
-    if (needed * scale <= allowed) return true;
+  exceeds(limit: keyof Limits, where: Located, fact: string): false {
     const hint = limit in this.statedLimits ? undefined : `if the device allows more, set \`limits.${limit}\``;
-    this.error("resource-limit", where, `${subject} needs ${needed} ${unit}, but \`${limit}\` is ${allowed}`, hint);
+    this.error("resource-limit", where, `${fact}, but \`${limit}\` is ${this.limits[limit]}`, hint);
     return false;
+  }
+
+  /** Whether `needed` is within a limit; if not, reports it. */
+  fits(limit: NumericLimit, needed: number, where: Located, subject: string, units: string): boolean {
+    return needed <= this.limits[limit] || this.exceeds(limit, where, `${subject} needs ${needed} ${units}`);
+  }
+
+  /** Ends the link if numbered places run up to `end` and so beyond a limit, which counts `scale` for each. */
+  checkEnd(limit: NumericLimit, end: number, owner: Owner, place: string, scale = 1): void {
+    if (end * scale <= this.limits[limit]) return;
+    const name = "type" in owner ? interfaceName(owner) : owner.name;
+    this.exceeds(limit, owner, `\`${name}\` reaches ${place} ${end - 1}`);
+    throw new Halt();
+  }
+
+  /** Takes `count` places from `chosen` on, which nothing else may have, or else the lowest that are free. */
+  take(slots: Slots, owner: Owner, chosen: number | undefined, count: number, place: string): number {
+    if (chosen === undefined) return slots.allocate(count);
+    const rival = slots.claim(chosen, count, owner);
+    if (rival !== undefined) {
+      const code = place === "offset" ? "offset-overlap" : "location-overlap";
+      this.conflict(code, owner, rival, `\`${owner.name}\` overlaps \`${rival.name}\`; change the \`${place}\` of one`);
+    }
+    return chosen;
   }
 
   /** Ends the link if something is wrong, since what follows would only echo it. */

@@ -2,7 +2,7 @@ import { AUXILIARY_FLAGS, Flag } from "../lang/qualifiers.ts";
 import type { Stage } from "../lang/stages.ts";
 import { elementCount, innermost, locationCount, Trait } from "../lang/types.ts";
 import type { Variable } from "../tree/nodes.ts";
-import { blockOf, interfaceName, vertexType } from "./declarations.ts";
+import { blockOf, vertexType } from "./declarations.ts";
 import { type Leaf, leavesOf } from "./leaves.ts";
 import type { Linker } from "./linker.ts";
 import type { Slots } from "./slots.ts";
@@ -105,8 +105,4 @@ export function assignLocation(linker: Linker, slots: Slots, port: Port, otherEn
   linker.locations.set(port.variable, first);
   if (otherEnd !== undefined) linker.locations.set(otherEnd.variable, first);
   return port.chosen === undefined ? first : 0;
-}
-
-export function portName(port: Port): string {
-  return `\`${interfaceName(port.variable)}\``;
 }

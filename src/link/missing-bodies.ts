@@ -10,8 +10,12 @@ import { allStatements } from "./declarations.ts";
 
 /** Two ways in which desktop GL lets a shader call a function that no unit defines. Both change a clone. */
 
+export function isUndefined({ body }: UserFunction): boolean {
+  return body === null;
+}
+
 export function callsUndefined(caller: UserFunction): boolean {
-  return [...caller.calls.keys()].some(({ body }) => body === null);
+  return [...caller.calls.keys()].some(isUndefined);
 }
 
 function takesOnlyInputs({ parameters }: UserFunction): boolean {

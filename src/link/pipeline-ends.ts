@@ -2,7 +2,7 @@ import type { Variable } from "../tree/nodes.ts";
 import { isBuiltIn, passingFirst, userVariables } from "./declarations.ts";
 import { describeLeaf } from "./leaves.ts";
 import type { Linker, NumericLimit } from "./linker.ts";
-import { assignLocation, checkOverlaps, claimChosen, type Port, portName, portOf } from "./locations.ts";
+import { assignLocation, checkOverlaps, claimChosen, type Port, portOf } from "./locations.ts";
 import type { LinkedStage } from "./program.ts";
 import { type ReflectedAttribute, UNPLACED } from "./reflection.ts";
 import { Slots } from "./slots.ts";
@@ -11,11 +11,9 @@ import { Slots } from "./slots.ts";
 
 function describe(linker: Linker, stage: LinkedStage, port: Port, shift: number | null): ReflectedAttribute[] {
   const stages = stage.active.has(port.variable) ? [stage.module.stage] : [];
-  return port.leaves.map(({ leaf, location, component }) => ({
-    ...describeLeaf(linker, leaf, stages),
-    location: shift === null ? -1 : location + shift,
-    component,
-  }));
+  return port.leaves.map(({ leaf, location, component }) =>
+    Object.assign(describeLeaf(linker, leaf, stages), { location: shift === null ? -1 : location + shift, component }),
+  );
 }
 
 function describeBuiltIns(linker: Linker, stage: LinkedStage, storage: Variable["storage"]): ReflectedAttribute[] {
@@ -32,11 +30,9 @@ function place(
   exclusive: readonly Port[],
   limit: NumericLimit,
 ): ReflectedAttribute[] {
-  const fits = (port: Port, shift: number): boolean =>
-    linker.fits(limit, port.end + shift, port.variable, `reaching the end of ${portName(port)}`, "locations");
   const isActive = (port: Port): boolean => stage.active.has(port.variable);
   const chosen = ports.filter((port) => port.chosen !== undefined);
-  if (!chosen.every((port) => fits(port, 0))) return [];
+  for (const { end, variable } of chosen) linker.checkEnd(limit, end, variable, "location");
   checkOverlaps(
     linker,
     exclusive.filter((port) => port.chosen !== undefined),
@@ -50,7 +46,7 @@ function place(
   const described = new Map<Port, ReflectedAttribute[]>();
   for (const port of passingFirst(ports, isActive)) {
     const shift = assignLocation(linker, slots, port);
-    if (isActive(port) && !fits(port, shift)) break;
+    if (isActive(port)) linker.checkEnd(limit, port.end + shift, port.variable, "location");
     described.set(port, describe(linker, stage, port, shift));
   }
   return ports.flatMap((port) => described.get(port) ?? []);
@@ -78,16 +74,10 @@ export function linkAttributes(linker: Linker, stage: LinkedStage): void {
 export function linkFragmentOutputs(linker: Linker, stage: LinkedStage): void {
   const { module } = stage;
   const ports = userVariables(module, "out").map((variable) => portOf(linker, variable, "fragment"));
-  if (ports.length > 1 && module.dialect.offers("es&!EXT_blend_func_extended")) {
-    for (const port of ports.filter(({ chosen }) => chosen === undefined)) {
-      const message = `${portName(port)} needs a location, because the shader has several outputs`;
-      linker.error("missing-location", port.variable, message, "write `layout(location = 0)` before it");
-    }
-  }
   const outputs = (["maxDrawBuffers", "maxDualSourceDrawBuffers"] as const).flatMap((limit, index) => {
     const ofIndex = ports.filter((port) => (port.variable.layout.index ?? 0) === index);
-    return place(linker, stage, ofIndex, ofIndex, limit).map((output) => ({ ...output, index }));
+    return place(linker, stage, ofIndex, ofIndex, limit).map((output) => Object.assign(output, { index }));
   });
-  const builtIns = describeBuiltIns(linker, stage, "out").map((output) => ({ ...output, index: 0 }));
+  const builtIns = describeBuiltIns(linker, stage, "out").map((output) => Object.assign(output, { index: 0 }));
   linker.reflection.outputs = [...outputs, ...builtIns];
 }

@@ -107,17 +107,11 @@ function linkOrHalt(linker: Linker, units: readonly Unit[]): LinkedProgram {
   const modules = units.map(({ module }) => module);
   const stages = STAGES.flatMap((name) => {
     const own = byStage.get(name);
-    if (own === undefined) return [];
-    const stage = linkStage(linker, own, modules);
-    linkSubroutines(
-      linker,
-      stage,
-      modules.filter((module) => module.stage === name),
-    );
-    return [stage];
+    return own === undefined ? [] : [linkStage(linker, own, modules)];
   });
   linker.stopOnErrors();
 
+  for (const stage of stages) linkSubroutines(linker, stage);
   const varyings = linkInterfaces(linker, stages);
   const captures = linkLastVertexStage(linker, stages);
   const resources = matchResources(linker, stages);

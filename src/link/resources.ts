@@ -1,4 +1,3 @@
-import { noteAt } from "../base/diagnostics.ts";
 import { effectivePacking } from "../lang/memory-layout.ts";
 import { Flag } from "../lang/qualifiers.ts";
 import type { Stage } from "../lang/stages.ts";
@@ -137,10 +136,9 @@ export function assignBindings(
     const { binding = isCounter ? 0 : undefined } = variable.layout;
     setOnEach(linker.bindings, resource, binding ?? slots.allocate(count));
     if (binding === undefined) continue;
-    if (!vulkan) linker.fits(limit, binding + count, variable, `reaching the end of \`${name}\``, "bindings");
+    if (!vulkan) linker.checkEnd(limit, binding + count, variable, "binding");
     const rival = slots.claim(binding, count, { ...variable, name });
     if (rival === undefined || isCounter || rival.name === name) continue;
-    const note = noteAt(rival.sources, rival, "the other declaration is here");
-    linker.warn("binding-overlap", variable, `\`${name}\` and \`${rival.name}\` share a binding`, note);
+    linker.warnOfConflict("binding-overlap", variable, rival, `\`${name}\` and \`${rival.name}\` share a binding`);
   }
 }

@@ -1,19 +1,22 @@
-import type { Located } from "../base/sources.ts";
+import type { UserFunction, Variable } from "../tree/nodes.ts";
 
-export type Owner = Located & { readonly name: string };
+export type Owner = Variable | UserFunction;
 
 /** A row of numbered places, such as locations or bindings. Every claim comes before any allocation. */
 export class Slots {
   /** In order of `first`. */
-  private readonly runs: { readonly first: number; end: number; readonly owner: Owner | undefined }[] = [];
+  private readonly runs: { readonly first: number; end: number; readonly owner?: Owner }[] = [];
 
-  /** Takes places that the author chose, and gives whoever had one of them already. */
+  /** Takes places that the author chose, and gives a neighbour that has one of them already. */
   claim(first: number, count: number, owner: Owner): Owner | undefined {
+    const { runs } = this;
     const end = first + count;
-    const rival = this.runs.find((run) => run.first < end && first < run.end)?.owner;
-    const next = this.runs.findIndex((run) => run.first > first);
-    this.runs.splice(next < 0 ? this.runs.length : next, 0, { first, end, owner });
-    return rival;
+    // Authors mostly count upwards.
+    let next = runs.length;
+    while (next > 0 && runs[next - 1].first > first) next--;
+    const rival = [runs[next - 1], runs[next]].find((run) => run?.first < end && first < run.end);
+    runs.splice(next, 0, { first, end, owner });
+    return rival?.owner;
   }
 
   /** Takes the lowest `count` consecutive places that are free. */
@@ -22,8 +25,8 @@ export class Slots {
     let first = 0;
     let next = 0;
     for (; next < runs.length && runs[next].first < first + count; next++) first = Math.max(first, runs[next].end);
-    if (runs[next - 1]?.end === first) runs[next - 1].end += count;
-    else runs.splice(next, 0, { first, end: first + count, owner: undefined });
+    if (next > 0 && runs[next - 1].end === first) runs[next - 1].end += count;
+    else runs.splice(next, 0, { first, end: first + count });
     return first;
   }
 }

@@ -88,8 +88,7 @@ function checkWorkgroup(linker: Linker, module: Module): void {
   const [x, y, z] = size;
   const most = linker.limits.maxComputeWorkGroupSize;
   if (size.some((length, axis) => length > most[axis])) {
-    const message = `the workgroup is ${size.join("×")}, but \`maxComputeWorkGroupSize\` is ${most.join("×")}`;
-    linker.error("resource-limit", where, message);
+    linker.exceeds("maxComputeWorkGroupSize", where, `the workgroup is ${size.join("×")}`);
   } else {
     linker.fits("maxComputeWorkGroupInvocations", x * y * z, where, "the workgroup", "invocations");
   }

@@ -7,7 +7,7 @@ import { needsSizing } from "./array-sizes.ts";
 import { checkBuiltInUse, checkPerVertexInUnits } from "./built-ins.ts";
 import { type Linker, newestDialect, placeOf, type Unit } from "./linker.ts";
 import { mergeUnits } from "./merge.ts";
-import { callsUndefined, dropDeadCalls } from "./missing-bodies.ts";
+import { callsUndefined, dropDeadCalls, isUndefined } from "./missing-bodies.ts";
 import type { LinkedStage } from "./program.ts";
 import { checkStageLayout, mergeStageLayout } from "./stage-layout.ts";
 import { withSubroutineCalls } from "./subroutines.ts";
@@ -66,10 +66,11 @@ export function linkStage(linker: Linker, units: readonly Unit[], program: reado
   }
 
   const reachable = hasMain ? reachableFunctions(module) : new Set(module.functions);
-  // Browsers refuse a call with no body to go to even where it is never reached.
-  for (const error of findMissingBodies(module, module.dialect.webgl ? module.functions : reachable))
-    linker.report(error);
-  const recursion = findRecursion(withSubroutineCalls(module));
+  if (module.functions.some(isUndefined)) {
+    for (const error of findMissingBodies(module, reachable)) linker.report(error);
+  }
+  // The front end has looked for recursion in GLSL ES.
+  const recursion = module.dialect.es ? null : findRecursion(withSubroutineCalls(module));
   if (recursion !== null) linker.report(recursion);
 
   const active = new Set(module.startup.globals);

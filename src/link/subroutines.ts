@@ -5,7 +5,7 @@ import { leavesOf } from "./leaves.ts";
 import type { Linker } from "./linker.ts";
 import type { LinkedStage } from "./program.ts";
 import type { StageSubroutines } from "./reflection.ts";
-import { type Owner, Slots } from "./slots.ts";
+import { Slots } from "./slots.ts";
 
 /** Each stage has its own subroutine indices and subroutine uniform locations. */
 
@@ -28,23 +28,7 @@ export function withSubroutineCalls(module: Module): Module {
   return { ...module, functions: [...copies.values()] };
 }
 
-function takeSlots(
-  linker: Linker,
-  slots: Slots,
-  owner: Owner,
-  chosen: number | undefined,
-  count: number,
-  what: string,
-): number {
-  if (chosen === undefined) return slots.allocate(count);
-  const rival = slots.claim(chosen, count, owner);
-  if (rival)
-    linker.conflict("location-overlap", owner, rival, `\`${owner.name}\` and \`${rival.name}\` use the same ${what}`);
-  return chosen;
-}
-
-/** `units` still have the functions that nothing calls. */
-export function linkSubroutines(linker: Linker, { module, active }: LinkedStage, units: readonly Module[]): void {
+export function linkSubroutines(linker: Linker, { module, active }: LinkedStage): void {
   const subroutines = subroutinesOf(module);
   const variables = module.globals.filter(isSubroutineUniform);
   if (subroutines.length + variables.length === 0) return;
@@ -52,16 +36,12 @@ export function linkSubroutines(linker: Linker, { module, active }: LinkedStage,
   linker.reflection.subroutines.push(reflected);
 
   const indices = new Slots();
-  const definitions = units.flatMap((unit) => unit.functions).filter(({ body }) => body !== null);
   for (const subroutine of passingFirst(subroutines, ({ layout }) => layout.index !== undefined)) {
     const { name } = subroutine;
-    const index = takeSlots(linker, indices, subroutine, subroutine.layout.index, 1, "index");
-    if (!linker.fits("maxSubroutines", index + 1, subroutine, `reaching \`${name}\``, "indices")) return;
+    const index = linker.take(indices, subroutine, subroutine.layout.index, 1, "index");
+    linker.checkEnd("maxSubroutines", index + 1, subroutine, "index");
     linker.subroutineIndices.set(subroutine, index);
     reflected.functions.push({ name, index, types: subroutine.subroutineTypes.map((type) => type.name) });
-    const [first, second] = definitions.filter((each) => each.name === name);
-    if (second)
-      linker.conflict("name-conflict", second, first, `\`${name}\` is a subroutine, so it cannot be overloaded`);
   }
   reflected.functions.sort((a, b) => a.index - b.index);
 
@@ -69,17 +49,8 @@ export function linkSubroutines(linker: Linker, { module, active }: LinkedStage,
   for (const variable of passingFirst(variables, ({ layout }) => layout.location !== undefined)) {
     const type = innermost(variable.type).name;
     const count = elementCount(variable.type);
-    const first = takeSlots(linker, locations, variable, variable.layout.location, count, "location");
-    if (
-      !linker.fits(
-        "maxSubroutineUniformLocations",
-        first + count,
-        variable,
-        `reaching the end of \`${variable.name}\``,
-        "locations",
-      )
-    )
-      return;
+    const first = linker.take(locations, variable, variable.layout.location, count, "location");
+    linker.checkEnd("maxSubroutineUniformLocations", first + count, variable, "location");
     linker.locations.set(variable, first);
     const compatible = reflected.functions.filter(({ types }) => types.includes(type)).map(({ index }) => index);
     if (compatible.length === 0 && active.has(variable)) {

@@ -33,21 +33,14 @@ function assignLocations(linker: Linker, resources: readonly LinkedResource[], l
   const slots = new Slots();
   const activeFirst = passingFirst(resources, ({ stages }) => stages.length > 0);
   for (const resource of passingFirst(activeFirst, ({ variable }) => variable.layout.location !== undefined)) {
-    const { variable, name } = resource;
+    const { variable, stages } = resource;
     if (isCounter(resource) || isBuiltIn(variable)) continue;
     const count = countElements(leaves(resource));
     const chosen = variable.layout.location;
-    const location = chosen ?? slots.allocate(count);
+    const location = linker.take(slots, variable, chosen, count, "location");
     setOnEach(linker.locations, resource, location);
-    if (chosen === undefined && resource.stages.length === 0) continue;
-    if (
-      !linker.fits("maxUniformLocations", location + count, variable, `reaching the end of \`${name}\``, "locations")
-    ) {
-      linker.stopOnErrors();
-    }
-    const rival = chosen === undefined ? undefined : slots.claim(chosen, count, variable);
-    if (rival)
-      linker.conflict("location-overlap", variable, rival, `\`${name}\` and \`${rival.name}\` use the same location`);
+    const mustFit = chosen !== undefined || stages.length > 0;
+    if (mustFit) linker.checkEnd("maxUniformLocations", location + count, variable, "location");
   }
 }
 
@@ -56,14 +49,10 @@ function reflectAtomicBuffers(linker: Linker, counters: readonly LinkedResource[
   for (const [binding, members] of [...buffers].sort(([a], [b]) => a - b)) {
     const bytes = new Slots();
     let dataSize = 0;
-    for (const { variable, name } of members) {
-      const { offset = 0 } = variable.layout;
+    for (const { variable } of members) {
       const size = variable.type.size * COUNTER_BYTES;
-      const rival = bytes.claim(offset, size, variable);
-      if (rival)
-        linker.conflict("offset-overlap", variable, rival, `\`${name}\` and \`${rival.name}\` overlap in their buffer`);
-      linker.fits("maxAtomicCounterBufferSize", offset + size, variable, `reaching the end of \`${name}\``, "bytes");
-      dataSize = Math.max(dataSize, offset + size);
+      dataSize = Math.max(dataSize, linker.take(bytes, variable, variable.layout.offset, size, "offset") + size);
+      linker.checkEnd("maxAtomicCounterBufferSize", dataSize, variable, "byte");
     }
     const stages = STAGES.filter((stage) => members.some((member) => member.stages.includes(stage)));
     linker.reflection.atomicBuffers.push({ binding, dataSize, active: stages.length > 0, stages });
@@ -118,14 +107,13 @@ function describeMember(
   const { type, offset, rowMajor } = leaf;
   const element = innermost(type);
   const isMatrix = element.kind === "matrix";
-  return {
-    ...describeLeaf(linker, leaf, resource.stages),
+  return Object.assign(describeLeaf(linker, leaf, resource.stages), {
     blockIndex,
     offset,
     arrayStride: type.kind === "array" ? arrayStride(type, packing, rowMajor) : 0,
     matrixStride: isMatrix ? matrixStride(element, packing, rowMajor) : 0,
     rowMajor: isMatrix && rowMajor,
-  };
+  });
 }
 
 function reflectBlock(linker: Linker, resource: LinkedResource, block: StructType): void {
@@ -137,7 +125,7 @@ function reflectBlock(linker: Linker, resource: LinkedResource, block: StructTyp
   for (const leaf of leavesOf(linker, variable, block, packing)) {
     const member = describeMember(linker, resource, leaf, packing, blocks.length);
     if (!isBuffer) {
-      reflection.uniforms.push({ ...member, location: -1, binding: -1, set, atomicBufferIndex: -1 });
+      reflection.uniforms.push(Object.assign(member, { location: -1, binding: -1, set, atomicBufferIndex: -1 }));
       continue;
     }
     const top = leaf.field?.type.kind === "array" ? leaf.field.type : null;
@@ -156,13 +144,7 @@ function reflectBlock(linker: Linker, resource: LinkedResource, block: StructTyp
   );
   const active = stages.length > 0;
   if (active)
-    linker.fits(
-      isBuffer ? "maxShaderStorageBlockSize" : "maxUniformBlockSize",
-      dataSize,
-      variable,
-      `\`${block.name}\``,
-      "bytes",
-    );
+    linker.checkEnd(isBuffer ? "maxShaderStorageBlockSize" : "maxUniformBlockSize", dataSize, variable, "byte");
   countLeaves(linker, variable, elementCount(variable.type));
   const first = firstOf(linker.bindings, resource);
   for (const [index, name] of elementNames(block.name, variable.type).entries()) {
@@ -206,7 +188,7 @@ export function linkUniforms(
     else reflectPlain(linker, resource, leaves(resource));
     const { samplerBinding, imageBinding } = resource.variable.layout;
     if (samplerBinding === "bindless_sampler" || imageBinding === "bindless_image") continue;
-    for (const { type } of leaves(resource)) uses.push({ type, stages: [...resource.stages] });
+    for (const { type } of leaves(resource)) uses.push({ type, stages: resource.stages });
   }
   checkResourceLimits(linker, stages, uses);
   if (linker.dialect.vulkan) reflectSpecializationConstants(linker, stages);

@@ -7,14 +7,17 @@ import { blockOf, hasFlag, interfaceName, passingFirst, userVariables, vertexTyp
 import { describeLeaf } from "./leaves.ts";
 import { checkVaryingLimits, varyingLimit } from "./limits.ts";
 import type { Linker } from "./linker.ts";
-import { assignLocation, checkOverlaps, claimChosen, type Port, portName, portOf } from "./locations.ts";
+import { assignLocation, checkOverlaps, claimChosen, type Port, portOf } from "./locations.ts";
 import type { LinkedStage, VaryingPair } from "./program.ts";
+import type { ReflectedVarying } from "./reflection.ts";
 import { Slots } from "./slots.ts";
 
 /** The interface between two stages, either of which may be unknown. */
 
 /** An output, the input that it feeds, or both. */
 type Connection = readonly [output: Port | undefined, input: Port | undefined];
+
+const COMPONENTS_IN_LOCATION = 4;
 
 /** The qualifiers that both ends must share, and where. */
 const MATCHED_FLAGS: readonly (readonly [number, Requirement])[] = [
@@ -35,16 +38,10 @@ function portsOf(linker: Linker, stage: LinkedStage | undefined, storage: "in" |
   const { module } = stage;
   const ports = userVariables(module, storage).map((variable) => portOf(linker, variable, module.stage));
   const chosen = ports.filter((port) => port.chosen !== undefined);
-  const fits = (port: Port): boolean =>
-    linker.fits(
-      varyingLimit(linker, module.stage, storage),
-      port.end,
-      port.variable,
-      `reaching the end of ${portName(port)}`,
-      "locations",
-      4,
-    );
-  if (chosen.every(fits)) checkOverlaps(linker, chosen);
+  for (const { end, variable } of chosen) {
+    linker.checkEnd(varyingLimit(linker, module.stage, storage), end, variable, "location", COMPONENTS_IN_LOCATION);
+  }
+  checkOverlaps(linker, chosen);
   return ports;
 }
 
@@ -73,10 +70,15 @@ function checkPair(linker: Linker, producer: LinkedStage, consumer: LinkedStage,
   if (!checkAgreement(linker, "varying-mismatch", ours, theirs, shader, agreementOf(linker, input))) return;
   if (!consumer.active.has(input.variable)) return;
   if ((output.variable.layout.stream ?? 0) !== 0) {
-    const message = `${portName(input)} is not in stream 0, the only one that reaches the fragment shader`;
+    const message = `\`${interfaceName(ours)}\` is not in stream 0, the only one that reaches the fragment shader`;
     linker.conflict("invalid-stream", ours, theirs, message);
   } else if (!hasFlag(output.variable, Flag.Written) && !linker.dialect.offers("130 es") && !producer.library) {
-    linker.conflict("missing-output", ours, theirs, `${portName(input)} is read here, but ${shader} never writes it`);
+    linker.conflict(
+      "missing-output",
+      ours,
+      theirs,
+      `\`${interfaceName(ours)}\` is read here, but ${shader} never writes it`,
+    );
   }
 }
 
@@ -114,6 +116,11 @@ function connect(linker: Linker, producer: LinkedStage | undefined, consumer: Li
   return [...outputs.map((output): Connection => [output, fed.get(output)]), ...unfed];
 }
 
+function interpolationOf(flags: number): ReflectedVarying["interpolation"] {
+  if (flags & Flag.flat) return "flat";
+  return flags & Flag.noperspective ? "noperspective" : "smooth";
+}
+
 export function linkVaryings(
   linker: Linker,
   producer: LinkedStage | undefined,
@@ -146,15 +153,15 @@ export function linkVaryings(
       pairs.push({ producer, consumer, output: output.variable, input: input.variable });
     }
     for (const { leaf, location, component, flags } of port.leaves) {
-      linker.reflection.varyings.push({
-        ...describeLeaf(linker, leaf, stages),
+      const varying: ReflectedVarying = Object.assign(describeLeaf(linker, leaf, stages), {
         location: location + shift,
         component,
         from: (output && producer?.module.stage) ?? null,
         to: (input && consumer?.module.stage) ?? null,
-        interpolation: (["flat", "noperspective"] as const).find((keyword) => flags & Flag[keyword]) ?? "smooth",
+        interpolation: interpolationOf(flags),
         patch: (flags & Flag.patch) !== 0,
       });
+      linker.reflection.varyings.push(varying);
     }
   }
   checkVaryingLimits(linker, producer, consumer, live);
