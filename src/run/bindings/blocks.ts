@@ -98,26 +98,37 @@ export class BytePlace implements Place {
     return new BytePlace(field.type, buffer, start, isRowMajor(field, rowMajor));
   }
 
-  private offsetOf(index: number): number {
-    const { type, rowMajor } = this;
+  /** Where each scalar lies. */
+  private offsets(): number[] {
+    const { type, offset, rowMajor } = this;
+    const offsets: number[] = [];
+    if (type.kind === "array") {
+      const stride = this.stride(type);
+      const first = this.part(0).offsets();
+      for (let index = 0, count = this.partCount; index < count; index++) {
+        for (const at of first) offsets.push(at + index * stride);
+      }
+      return offsets;
+    }
     const width = type.traits & Trait.Wide ? 8 : 4;
-    if (type.kind !== "matrix") return this.offset + index * width;
-    const column = Math.floor(index / type.rows);
-    const row = index % type.rows;
-    const stride = matrixStride(type, this.buffer.packing, rowMajor);
-    return this.offset + (rowMajor ? row * stride + column * width : column * stride + row * width);
+    const stride = type.kind === "matrix" ? matrixStride(type, this.buffer.packing, rowMajor) : 0;
+    const [columnStep, rowStep] = rowMajor && type.kind === "matrix" ? [width, stride] : [stride, width];
+    for (let column = 0; column < Math.max(type.columns, 1); column++) {
+      for (let row = 0; row < Math.max(type.rows, 1); row++) offsets.push(offset + column * columnStep + row * rowStep);
+    }
+    return offsets;
   }
 
   read(): Constant {
     const kind = storedKind(this.type);
-    return Array.from({ length: this.type.size }, (_, index) =>
-      readBytes(this.buffer.bytes, this.offsetOf(index), kind),
-    );
+    return this.offsets().map((at) => readBytes(this.buffer.bytes, at, kind));
   }
 
   write(scalars: Constant): void {
     const kind = storedKind(this.type);
-    for (const [index, scalar] of scalars.entries()) writeBytes(this.buffer.bytes, this.offsetOf(index), kind, scalar);
+    const offsets = this.offsets();
+    for (let index = 0; index < scalars.length; index++)
+      writeBytes(this.buffer.bytes, offsets[index], kind, scalars[index]);
   }
 }
 

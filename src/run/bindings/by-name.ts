@@ -1,4 +1,5 @@
 import {
+  arrayType,
   hasFields,
   innermost,
   isNumeric,
@@ -141,6 +142,10 @@ export class NamedValues {
       throw wrongShape(type, value, path, `an array of ${most}whole elements`);
     }
     if (type.length === UNSIZED && place instanceof BytePlace) place.resize(count);
+    if (isNumeric(type.element) && count > 0) {
+      place.write(flattenValue(arrayType(type.element, count), value, path));
+      return;
+    }
     for (let index = 0; index < count; index++) {
       const element =
         width === 1 ? value[index] : Array.prototype.slice.call(value, index * width, (index + 1) * width);

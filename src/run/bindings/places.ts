@@ -1,5 +1,5 @@
 import type { Constant } from "../../lang/constants.ts";
-import { hasFields, type Type, typeName } from "../../lang/types.ts";
+import { arrayType, hasFields, isNumeric, type Type, typeName } from "../../lang/types.ts";
 import { ArgumentError, wrongName } from "../arguments.ts";
 import { nestValue, type Value } from "./values.ts";
 
@@ -9,7 +9,7 @@ export interface Place {
   /** Elements of an array, or fields of a struct; 0 for the rest. */
   readonly partCount: number;
   part(index: number): Place;
-  /** Only for a place with no parts. A handle is one number. Each scalar is converted to the place's own kind. */
+  /** Only for a place with no parts, or an array of numeric ones. A handle is one number. Scalars are converted. */
   read(): Constant;
   write(scalars: Constant): void;
 }
@@ -42,7 +42,10 @@ export function writeAll(place: Place, scalars: Constant): void {
 
 export function readValue(place: Place): Value {
   const { type } = place;
-  if (type.kind === "array") return partsOf(place).map(readValue);
+  if (type.kind === "array") {
+    if (!isNumeric(type.element)) return partsOf(place).map(readValue);
+    return nestValue(arrayType(type.element, place.partCount), place.read());
+  }
   if (!hasFields(type)) return nestValue(type, place.read());
   return Object.fromEntries(type.fields.map((field, index) => [field.name, readValue(place.part(index))]));
 }

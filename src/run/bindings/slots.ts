@@ -1,12 +1,13 @@
 import { slotCount } from "../../back/js/contract.ts";
 import { convertScalar, wrapScalar } from "../../lang/arithmetic.ts";
 import type { Constant, Scalar } from "../../lang/constants.ts";
-import { hasFields, isNumeric, type ScalarKind, type Type } from "../../lang/types.ts";
+import { hasFields, innermost, isNumeric, type ScalarKind, type Type } from "../../lang/types.ts";
 import { type Place, partCountOf } from "./places.ts";
 
 /** A handle is kept like an unsigned number. */
 export function storedKind(type: Type): ScalarKind {
-  return isNumeric(type) ? type.scalar : "uint";
+  const inner = innermost(type);
+  return isNumeric(inner) ? inner.scalar : "uint";
 }
 
 /** Returns the slot after it. */

@@ -109,6 +109,6 @@ export function nestValue(type: Type, scalars: Constant, start: number = 0): Val
     });
     return Object.fromEntries(members);
   }
-  const own = scalars.slice(start, start + type.size).map((scalar) => (type.scalar === "bool" ? scalar !== 0 : scalar));
-  return own.length === 1 ? own[0] : own;
+  if (type.size === 1) return type.scalar === "bool" ? scalars[start] !== 0 : scalars[start];
+  return scalars.slice(start, start + type.size).map((scalar) => (type.scalar === "bool" ? scalar !== 0 : scalar));
 }

@@ -124,7 +124,9 @@ function highestVertex({ indices, first, count, baseVertex }: DrawCall): number 
   let highest = -1;
   for (let at = first; at < first + count; at++) {
     if (indices[at] === restart && restart >= 0) continue;
-    highest = Math.max(highest, wholeNumber(indices[at], `indices[${at}]`, Math.max(-baseVertex, 0)) + baseVertex);
+    const lowest = Math.max(-baseVertex, 0);
+    if (!Number.isInteger(indices[at]) || indices[at] < lowest) wholeNumber(indices[at], `indices[${at}]`, lowest);
+    highest = Math.max(highest, indices[at] + baseVertex);
   }
   return highest;
 }

@@ -45,12 +45,6 @@ function group(corners: readonly number[], first: number = corners[0], last: num
   return { pieces: [corners], first, last };
 }
 
-function* windows(count: number, size: number, step: number): Generator<number[]> {
-  for (let start = 0; start + size <= count; start += step) {
-    yield Array.from({ length: size }, (_, index) => start + index);
-  }
-}
-
 /** Corners and neighbours alternate. The neighbours at both ends of the strip are special. */
 function adjacentStripTriangle(start: number, count: number): Group {
   const before = start === 0 ? 1 : start - 2;
@@ -115,7 +109,11 @@ function groupOf(mode: PrimitiveMode, window: readonly number[], count: number):
 
 export function* assemble(mode: PrimitiveMode, count: number, patchSize: number = 0): Generator<Group> {
   const [size, step] = mode === "patches" ? [patchSize, patchSize] : WINDOWS[mode];
-  for (const window of windows(count, size, step)) yield groupOf(mode, window, count);
+  for (let start = 0; start + size <= count; start += step) {
+    const window: number[] = [];
+    for (let position = start; position < start + size; position++) window.push(position);
+    yield groupOf(mode, window, count);
+  }
   if (mode === "line-loop" && count >= 2) yield group([count - 1, 0], count - 1, 0);
 }
 

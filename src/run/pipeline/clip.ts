@@ -74,11 +74,15 @@ export class Clipper {
 }
 
 export function isInside(corner: Corner): boolean {
-  return corner.every((distance, index) => index < FIRST_PLANE || distance >= 0);
+  for (let plane = FIRST_PLANE; plane < corner.length; plane++) {
+    if (!(corner[plane] >= 0)) return false;
+  }
+  return true;
 }
 
 /** What is left of a convex polygon, or of a line; perhaps nothing. */
 export function clip(whole: readonly Corner[]): readonly Corner[] {
+  if (whole.every(isInside)) return whole;
   let corners = whole;
   for (let plane = FIRST_PLANE; plane < whole[0].length; plane++) {
     if (corners.every((corner) => corner[plane] >= 0)) continue;

@@ -59,6 +59,8 @@ export class ColorWriter {
   private readonly slots = new Int32Array(4).fill(-1);
   private readonly quantize: (texels: Texels, at: number) => void;
   private readonly blend: Blend | null;
+  /** In the usual case, one vector stored as it is: its slot. Else -1. */
+  private readonly plainSlot: number;
   private readonly source = new Float32Array(4);
   private readonly old = new Float32Array(4);
   /** The least that a source channel may be as it is blended, which clamps it to 1 as well; `null` for no limits. */
@@ -72,6 +74,8 @@ export class ColorWriter {
     for (const { type, component, slot } of outputs) {
       for (let index = 0; index < type.size; index++) this.slots[component + index] = slot + index;
     }
+    const isPlain = this.blend === null && attachment.format.startsWith("rgba32") && outputs[0].type.size === 4;
+    this.plainSlot = isPlain ? outputs[0].slot : -1;
   }
 
   private copy(outputs: Float64Array, base: number, texels: Texels, at: number): void {
@@ -84,6 +88,19 @@ export class ColorWriter {
 
   /** `base` is where the lane's outputs start, and `at` where the pixel's texel does. */
   write(outputs: Float64Array, base: number, at: number): void {
+    const { texels, plainSlot } = this;
+    if (plainSlot < 0) {
+      this.writeConverted(outputs, base, at);
+      return;
+    }
+    const from = base + plainSlot;
+    texels[at] = outputs[from];
+    texels[at + 1] = outputs[from + 1];
+    texels[at + 2] = outputs[from + 2];
+    texels[at + 3] = outputs[from + 3];
+  }
+
+  private writeConverted(outputs: Float64Array, base: number, at: number): void {
     if (this.blend === null) this.copy(outputs, base, this.texels, at);
     else this.writeBlended(this.blend, outputs, base, at);
     this.quantize(this.texels, at);

@@ -127,8 +127,11 @@ export function runDraw(
     let id = 0;
     for (const run of runs) {
       const vertexAt = (position: number): Vertex => {
-        const result = shaded.get(run[position]) ?? shading.shade(run[position]);
-        shaded.set(run[position], result);
+        let result = shaded.get(run[position]);
+        if (result === undefined) {
+          result = shading.shade(run[position]);
+          shaded.set(run[position], result);
+        }
         return result;
       };
       for (const group of assemble(call.mode, run.length, state.patchSize)) {

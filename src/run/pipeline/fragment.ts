@@ -7,7 +7,7 @@ import { findPort, portsOf } from "./ports.ts";
 import type { RowSink } from "./scan.ts";
 import type { DrawState } from "./state.ts";
 import { type Surface, Varyings } from "./varyings.ts";
-import { Weights } from "./weights.ts";
+import { type Plane, planeAt, type Weights } from "./weights.ts";
 
 const Order = { Less: 1, Equal: 2, Greater: 4 } as const;
 
@@ -33,14 +33,8 @@ interface Fetch {
   readonly slot: number;
 }
 
-function storedDepth(depth: number): number {
-  return depth > 0 ? Math.fround(Math.min(depth, 1)) : 0;
-}
-
 /** Runs the fragment stage on covered pixels, tests their depth and writes them. */
 export class FragmentShading implements RowSink {
-  /** The rasterizer sets these before `begin`. */
-  readonly weights = new Weights();
   private readonly instance: StageInstance;
   private readonly lanes: number;
   private readonly outputSize: number;
@@ -59,7 +53,8 @@ export class FragmentShading implements RowSink {
   /** Whether depth is tested before shading, as the shader demands or because nobody can tell. */
   private readonly testsEarly: boolean;
   private readonly writesEarly: boolean;
-  private readonly laneDepths = new Float64Array(4);
+  /** Of the current primitive. */
+  private depth: Plane = { dx: 0, dy: 0, base: 0 };
 
   /** Whether the same inputs always give the same pixel. */
   private readonly isPure: boolean;
@@ -120,14 +115,14 @@ export class FragmentShading implements RowSink {
   }
 
   private interpolateAt(slot: number, lane: number, offsetX: number, offsetY: number): number {
-    this.weights.moveTo(this.x + (lane & 1) + 0.5 + offsetX, this.y + (lane >> 1) + 0.5 + offsetY);
-    return this.varyings.valueAt(slot, this.weights);
+    return this.varyings.valueAt(slot, this.x + (lane & 1) + offsetX, this.y + (lane >> 1) + offsetY);
   }
 
-  begin(surface: Surface): void {
+  begin(surface: Surface, weights: Weights): void {
     const { area } = this.framebuffer;
     this.origin = (surface.layer * area.height - area.y) * area.width - area.x;
-    this.varyings.begin(surface);
+    this.depth = weights.depth;
+    this.varyings.begin(surface, weights);
     this.uniformResult = this.isPure && !this.varyings.vary ? "pending" : null;
   }
 
@@ -151,23 +146,21 @@ export class FragmentShading implements RowSink {
     if (this.uniformResult === "discarded") return;
     const row = this.origin + y * this.width;
     if (this.depthBuffer === null && !this.blends) {
-      this.write(0, row + left);
+      this.write(0, left, y);
       for (const { texels } of this.writers) repeatTexel(texels, 4 * (row + left), 4 * (row + right));
       return;
     }
-    for (let x = left; x < right; x++) {
-      this.weights.moveTo(x + 0.5, y + 0.5);
-      this.laneDepths[0] = this.weights.depth;
-      this.write(0, row + x);
-    }
+    for (let x = left; x < right; x++) this.write(0, x, y);
   }
 
   private shadeRow(y: number, left: number, right: number): void {
-    const row = this.origin + y * this.width;
+    const { varyings, instance } = this;
     this.y = y;
     for (let x = left; x < right; x++) {
+      if (!this.admit(0, x, y)) continue;
       this.x = x;
-      if (this.load(0, x, y, true) && this.instance.run(1) !== 0) this.write(0, row + x);
+      varyings.load(0, x, y);
+      if (instance.run(1) !== 0) this.write(0, x, y);
     }
   }
 
@@ -176,34 +169,30 @@ export class FragmentShading implements RowSink {
     const hasUpper = upperLeft < upperRight;
     const left = Math.min(hasLower ? lowerLeft : upperLeft, hasUpper ? upperLeft : lowerLeft);
     const right = Math.max(hasLower ? lowerRight : left, hasUpper ? upperRight : left);
-    const row = this.origin + y * this.width;
     this.y = y;
     for (let x = left & ~1; x < right; x += 2) {
-      this.x = x;
       let live = 0;
-      if (this.load(0, x, y, x >= lowerLeft && x < lowerRight)) live |= 1;
-      if (this.load(1, x + 1, y, x + 1 >= lowerLeft && x + 1 < lowerRight)) live |= 2;
-      if (this.load(2, x, y + 1, x >= upperLeft && x < upperRight)) live |= 4;
-      if (this.load(3, x + 1, y + 1, x + 1 >= upperLeft && x + 1 < upperRight)) live |= 8;
+      if (x >= lowerLeft && x < lowerRight && this.admit(0, x, y)) live |= 1;
+      if (x + 1 >= lowerLeft && x + 1 < lowerRight && this.admit(1, x + 1, y)) live |= 2;
+      if (x >= upperLeft && x < upperRight && this.admit(2, x, y + 1)) live |= 4;
+      if (x + 1 >= upperLeft && x + 1 < upperRight && this.admit(3, x + 1, y + 1)) live |= 8;
       if (live === 0) continue;
+      this.x = x;
+      for (let lane = 0; lane < 4; lane++) this.varyings.load(lane, x + (lane & 1), y + (lane >> 1));
       live &= this.instance.run(live);
       for (let lane = 0; lane < 4; lane++) {
-        if (live & (1 << lane)) this.write(lane, row + (lane >> 1) * this.width + x + (lane & 1));
+        if (live & (1 << lane)) this.write(lane, x + (lane & 1), y + (lane >> 1));
       }
     }
   }
 
-  /** Fills a lane's inputs. Returns whether its pixel is covered and has not already failed the depth test. */
-  private load(lane: number, x: number, y: number, covered: boolean): boolean {
-    const { weights, depthBuffer } = this;
-    weights.moveTo(x + 0.5, y + 0.5);
-    this.varyings.load(lane, x, y, weights);
-    if (!covered) return false;
+  /** Whether a covered pixel is to be shaded. If so, its lane has what it reads of the framebuffer. */
+  private admit(lane: number, x: number, y: number): boolean {
+    const { depthBuffer } = this;
+    if (depthBuffer !== null && this.testsEarly && !this.testDepth(depthBuffer, lane, x, y, this.writesEarly))
+      return false;
     if (this.fetches.length > 0) this.fetch(lane, this.origin + y * this.width + x);
-    if (depthBuffer === null) return true;
-    this.laneDepths[lane] = weights.depth;
-    if (!this.testsEarly) return true;
-    return this.testDepth(depthBuffer, this.origin + y * this.width + x, weights.depth, this.writesEarly);
+    return true;
   }
 
   private fetch(lane: number, pixel: number): void {
@@ -214,22 +203,23 @@ export class FragmentShading implements RowSink {
     }
   }
 
-  private testDepth(buffer: Float32Array, pixel: number, unclamped: number, mayWrite: boolean): boolean {
-    const depth = storedDepth(unclamped);
+  private testDepth(buffer: Float32Array, lane: number, x: number, y: number, mayWrite: boolean): boolean {
+    const pixel = this.origin + y * this.width + x;
+    const exact =
+      this.depthSlot < 0 ? planeAt(this.depth, x, y) : this.instance.outputs[lane * this.outputSize + this.depthSlot];
+    const depth = exact > 0 ? Math.fround(Math.min(exact, 1)) : 0;
     const order = depth < buffer[pixel] ? Order.Less : depth > buffer[pixel] ? Order.Greater : Order.Equal;
     if ((this.passingOrders & order) === 0) return false;
     if (mayWrite && this.writesDepth) buffer[pixel] = depth;
     return true;
   }
 
-  private write(lane: number, pixel: number): void {
+  private write(lane: number, x: number, y: number): void {
     const { writers, depthBuffer } = this;
-    const { outputs } = this.instance;
-    const base = lane * this.outputSize;
-    if (depthBuffer !== null && !this.writesEarly) {
-      const depth = this.depthSlot < 0 ? this.laneDepths[lane] : outputs[base + this.depthSlot];
-      if (!this.testDepth(depthBuffer, pixel, depth, true)) return;
+    if (depthBuffer !== null && !this.writesEarly && !this.testDepth(depthBuffer, lane, x, y, true)) return;
+    const at = 4 * (this.origin + y * this.width + x);
+    for (let index = 0; index < writers.length; index++) {
+      writers[index].write(this.instance.outputs, lane * this.outputSize, at);
     }
-    for (let index = 0; index < writers.length; index++) writers[index].write(outputs, base, 4 * pixel);
   }
 }

@@ -7,7 +7,7 @@ import { Outputs, type Port } from "./ports.ts";
 import { GUARD_BAND, type Point, scanBox, scanLine, scanTriangle, snap } from "./scan.ts";
 import { type DrawState, intersection, type Rectangle } from "./state.ts";
 import type { Surface } from "./varyings.ts";
-import type { WindowVertex } from "./weights.ts";
+import { Weights, type WindowVertex } from "./weights.ts";
 
 const LEGACY_COLORS = ["gl_FrontColor", "gl_BackColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor"];
 const MAX_POINT_SIZE = 1024;
@@ -54,7 +54,8 @@ export class Rasterizer {
   draw(primitive: Primitive): void {
     const { vertices, provoking, id } = primitive;
     if (this.clipper.isCulled(vertices)) return;
-    for (const vertex of [...vertices, provoking]) this.clampColors(vertex);
+    for (const vertex of vertices) this.clampColors(vertex);
+    this.clampColors(provoking);
     for (const viewport of this.viewportsOf(provoking)) {
       let layer = this.layer === undefined ? 0 : provoking[this.layer.slot];
       if (this.layer?.layout.viewport_relative) layer += viewport.index;
@@ -88,7 +89,7 @@ export class Rasterizer {
 
   /** Snapped like the pixels that it covers, where it has a place in the window at all. */
   private toWindow(corner: Corner, viewport: Viewport): WindowVertex {
-    const [x, y, clipZ, w] = corner;
+    const { 0: x, 1: y, 2: clipZ, 3: w } = corner;
     const z = this.state.nearClip === 0 ? clipZ : (clipZ + w) / 2;
     if (w > 0) {
       const point = toPixels(corner, viewport);
@@ -108,8 +109,7 @@ export class Rasterizer {
     const written = this.pointSize === undefined ? 1 : surface.vertices[0][this.pointSize.slot];
     const size = written > 1 ? Math.min(written, MAX_POINT_SIZE) : 1;
     const { x, y } = toPixels(corners[0], viewport);
-    this.fragments.weights.setPoint(this.toWindow(corners[0], viewport));
-    this.fragments.begin({ ...surface, sprite: { x, y, size } });
+    this.fragments.begin({ ...surface, sprite: { x, y, size } }, Weights.ofPoint(this.toWindow(corners[0], viewport)));
     scanBox(
       { x: x - size / 2, y: y - size / 2 },
       { x: x + size / 2, y: y + size / 2 },
@@ -124,8 +124,7 @@ export class Rasterizer {
     const [from, to] = clip(corners).map((corner) => toPixels(corner, viewport));
     if (to === undefined) return;
     const [a, b] = corners.map((corner) => this.toWindow(corner, viewport));
-    this.fragments.weights.setLine(a, b, to.x - from.x, to.y - from.y);
-    this.fragments.begin(surface);
+    this.fragments.begin(surface, Weights.ofLine(a, b, to.x - from.x, to.y - from.y));
     scanLine(from, to, viewport.bounds, this.fragments);
   }
 
@@ -134,10 +133,10 @@ export class Rasterizer {
     const corners = this.cornersOf(unoriented, viewport);
     if (corners === null) return;
     const [a, b, c] = corners.map((corner) => this.toWindow(corner, viewport));
-    const turn = fragments.weights.setTriangle(a, b, c);
-    const frontFacing = turn > 0 === (state.frontFace === "ccw");
+    const weights = Weights.ofTriangle(a, b, c);
+    const frontFacing = weights.turn > 0 === (state.frontFace === "ccw");
     if (state.cull === (frontFacing ? "front" : "back")) return;
-    const surface = { ...unoriented, frontFacing };
+    const surface = frontFacing ? unoriented : { ...unoriented, frontFacing };
 
     if (state.polygonMode === "line" || state.polygonMode === "point") {
       for (const [index, vertex] of surface.vertices.entries()) {
@@ -147,8 +146,8 @@ export class Rasterizer {
       return;
     }
     const points = clip(corners).map((corner) => toPixels(corner, viewport));
-    if (turn === 0 || points.length < 3) return;
-    fragments.begin(surface);
+    if (weights.turn === 0 || points.length < 3) return;
+    fragments.begin(surface, weights);
     if (state.polygonMode === "rectangle") {
       scanBox(extreme(points, Math.min), extreme(points, Math.max), viewport.bounds, fragments);
       return;
@@ -159,7 +158,7 @@ export class Rasterizer {
   }
 }
 
-function toPixels([x, y, , w]: Corner, viewport: Rectangle): Point {
+function toPixels({ 0: x, 1: y, 3: w }: Corner, viewport: Rectangle): Point {
   return {
     x: snap(viewport.x + ((x / w + 1) * viewport.width) / 2),
     y: snap(viewport.y + ((y / w + 1) * viewport.height) / 2),

@@ -35,7 +35,10 @@ function pixelOnEdge(low: Point, high: Point, row: number): number {
 
 /** A pixel whose centre is on a left or bottom edge is inside. */
 export function scanTriangle(corners: readonly Point[], bounds: Rectangle, sink: RowSink): void {
-  const [low, middle, high] = [...corners].sort((a, b) => a.y - b.y);
+  let [low, middle, high] = corners;
+  if (middle.y < low.y) [low, middle] = [middle, low];
+  if (high.y < middle.y) [middle, high] = [high, middle];
+  if (middle.y < low.y) [low, middle] = [middle, low];
   const bend = (high.x - low.x) * (middle.y - low.y) - (high.y - low.y) * (middle.x - low.x);
   if (bend === 0) return;
   const bottom = Math.max(firstPixel(low.y), bounds.y);

@@ -4,7 +4,7 @@ import { Trait } from "../../lang/types.ts";
 import type { Vertex } from "./assembly.ts";
 import { findPort, Outputs, type Port, portsOf } from "./ports.ts";
 import type { DrawState } from "./state.ts";
-import type { Weights } from "./weights.ts";
+import { type Plane, planeAt, type Weights } from "./weights.ts";
 
 /** A primitive as its fragments see it. */
 export interface Surface {
@@ -26,13 +26,9 @@ interface Feed {
   readonly interpolation: "flat" | "smooth" | "noperspective";
 }
 
-/** A slot that differs between the vertices of the current primitive. */
-interface Gradient {
-  slot: number;
-  linear: boolean;
-  first: number;
-  toSecond: number;
-  toThird: number;
+/** A slot that differs between the pixels of the current primitive. */
+interface Gradient extends Plane {
+  readonly slot: number;
 }
 
 const COLOR_SOURCES: ReadonlyMap<string, readonly [front: string, back: string]> = new Map([
@@ -61,29 +57,21 @@ function feedsOf(input: Port, outputs: Outputs, state: DrawState): Feed[] {
   }));
 }
 
-function interpolate(gradient: Gradient, weights: Weights): number {
-  const second = gradient.linear ? weights.linearSecond : weights.second;
-  const third = gradient.linear ? weights.linearThird : weights.third;
-  return Math.fround(gradient.first + second * gradient.toSecond + third * gradient.toThird);
-}
-
 /** Fills the inputs of a fragment stage: once for a primitive what is constant over it, and the rest for each pixel. */
 export class Varyings {
   private readonly inputs: Float64Array;
   private readonly laneSize: number;
   private readonly feeds: readonly Feed[];
-  /** The first `gradientCount` hold for the current primitive. */
-  private readonly gradients: readonly Gradient[];
-  private gradientCount = 0;
+  /** For the current primitive; those with perspective are still to be divided by `inverseW`. */
+  private linear: Gradient[] = [];
+  private perspective: Gradient[] = [];
+  private inverseW: Plane = { dx: 0, dy: 0, base: 1 };
   private readonly builtIns: [slot: number, valueOn: (surface: Surface) => number][] = [];
   /** Slots, or -1. */
   private readonly fragCoord: number;
   private readonly pointCoord: number;
-  private sprite: Surface["sprite"] = null;
-  /** `gl_FragCoord.xy` is `(x + xOffset, ySign * y + yOffset)`. */
-  private readonly xOffset: number;
-  private readonly ySign: number;
-  private readonly yOffset: number;
+  /** For `gl_FragCoord.xy`. */
+  private readonly window: readonly [x: Plane, y: Plane];
 
   constructor(previous: CompiledStage, stage: CompiledStage, inputs: Float64Array, state: DrawState, height: number) {
     this.inputs = inputs;
@@ -91,7 +79,6 @@ export class Varyings {
     const outputs = new Outputs(previous);
     const ports = portsOf(stage, "in").filter((port) => port.active);
     this.feeds = ports.flatMap((port) => feedsOf(port, outputs, state));
-    this.gradients = this.feeds.map(() => ({ slot: 0, linear: false, first: 0, toSecond: 0, toThird: 0 }));
 
     const addBuiltIn = (name: string, valueOn: (surface: Surface) => number, component = 0): void => {
       const port = findPort(ports, name);
@@ -107,68 +94,81 @@ export class Varyings {
     const fragCoord = findPort(ports, "gl_FragCoord");
     this.fragCoord = fragCoord?.slot ?? -1;
     this.pointCoord = findPort(ports, "gl_PointCoord")?.slot ?? -1;
-    this.xOffset = fragCoord?.layout.pixel_center_integer ? 0 : 0.5;
-    this.ySign = fragCoord?.layout.origin_upper_left ? -1 : 1;
-    this.yOffset = this.ySign < 0 ? height - 1 + this.xOffset : this.xOffset;
+    const centre = fragCoord?.layout.pixel_center_integer ? 0 : 0.5;
+    this.window = [
+      { dx: 1, dy: 0, base: centre },
+      fragCoord?.layout.origin_upper_left
+        ? { dx: 0, dy: -1, base: height - 1 + centre }
+        : { dx: 0, dy: 1, base: centre },
+    ];
   }
 
   /** Whether any input differs between the pixels of the current primitive. */
   get vary(): boolean {
-    return this.gradientCount > 0 || this.fragCoord >= 0 || this.sprite !== null;
+    return this.linear.length + this.perspective.length > 0;
   }
 
   private setAllLanes(slot: number, value: number): void {
     for (let at = slot; at < this.inputs.length; at += this.laneSize) this.inputs[at] = value;
   }
 
-  begin(surface: Surface): void {
-    const [a, b = a, c = a] = surface.vertices;
-    this.sprite = this.pointCoord >= 0 ? surface.sprite : null;
-    this.gradientCount = 0;
-    for (const feed of this.feeds) {
-      const from = surface.frontFacing ? feed.front : feed.back;
-      if (feed.interpolation === "flat") {
-        this.setAllLanes(feed.to, surface.provoking[from]);
+  private addLinear(slot: number, { dx, dy, base }: Plane): void {
+    if (dx === 0 && dy === 0) this.setAllLanes(slot, Math.fround(base));
+    else this.linear.push({ dx, dy, base, slot });
+  }
+
+  begin(surface: Surface, weights: Weights): void {
+    const { vertices, sprite } = surface;
+    const [a, b = a, c = a] = vertices;
+    this.linear = [];
+    this.perspective = [];
+    this.inverseW = weights.inverseW;
+    for (const { to, front, back, interpolation } of this.feeds) {
+      const from = surface.frontFacing ? front : back;
+      if (interpolation === "flat") {
+        this.setAllLanes(to, surface.provoking[from]);
       } else if (a[from] === b[from] && a[from] === c[from]) {
-        this.setAllLanes(feed.to, a[from]);
+        this.setAllLanes(to, a[from]);
+      } else if (interpolation === "noperspective" || weights.isAffine) {
+        this.addLinear(to, weights.linear(a[from], b[from], c[from]));
       } else {
-        const gradient = this.gradients[this.gradientCount++];
-        gradient.slot = feed.to;
-        gradient.linear = feed.interpolation === "noperspective";
-        gradient.first = a[from];
-        gradient.toSecond = b[from] - a[from];
-        gradient.toThird = c[from] - a[from];
+        const { dx, dy, base } = weights.perspective(a[from], b[from], c[from]);
+        this.perspective.push({ dx, dy, base, slot: to });
       }
     }
     for (const [slot, valueOn] of this.builtIns) this.setAllLanes(slot, valueOn(surface));
-  }
-
-  /** `weights` are at the centre of the pixel. */
-  load(lane: number, x: number, y: number, weights: Weights): void {
-    const { inputs, gradients, sprite } = this;
-    const base = lane * this.laneSize;
-    for (let index = 0; index < this.gradientCount; index++) {
-      const gradient = gradients[index];
-      inputs[base + gradient.slot] = interpolate(gradient, weights);
-    }
     if (this.fragCoord >= 0) {
-      const at = base + this.fragCoord;
-      inputs[at] = x + this.xOffset;
-      inputs[at + 1] = this.ySign * y + this.yOffset;
-      inputs[at + 2] = Math.fround(weights.depth);
-      inputs[at + 3] = Math.fround(weights.inverseW);
+      const planes = [...this.window, weights.depth, weights.inverseW];
+      for (const [index, plane] of planes.entries()) this.addLinear(this.fragCoord + index, plane);
     }
-    if (sprite !== null) {
-      inputs[base + this.pointCoord] = Math.fround(0.5 + (x + 0.5 - sprite.x) / sprite.size);
-      inputs[base + this.pointCoord + 1] = Math.fround(0.5 - (y + 0.5 - sprite.y) / sprite.size);
+    if (this.pointCoord >= 0 && sprite !== null) {
+      const step = 1 / sprite.size;
+      this.addLinear(this.pointCoord, { dx: step, dy: 0, base: 0.5 + (0.5 - sprite.x) * step });
+      this.addLinear(this.pointCoord + 1, { dx: 0, dy: -step, base: 0.5 - (0.5 - sprite.y) * step });
     }
   }
 
-  /** The value of one slot wherever `weights` are. */
-  valueAt(slot: number, weights: Weights): number {
-    for (let index = 0; index < this.gradientCount; index++) {
-      if (this.gradients[index].slot === slot) return interpolate(this.gradients[index], weights);
+  load(lane: number, x: number, y: number): void {
+    const { inputs, linear, perspective } = this;
+    const start = lane * this.laneSize;
+    for (let index = 0; index < linear.length; index++) {
+      const { dx, dy, base, slot } = linear[index];
+      inputs[start + slot] = Math.fround(dx * x + dy * y + base);
     }
-    return this.inputs[slot];
+    if (perspective.length === 0) return;
+    const w = 1 / planeAt(this.inverseW, x, y);
+    for (let index = 0; index < perspective.length; index++) {
+      const { dx, dy, base, slot } = perspective[index];
+      inputs[start + slot] = Math.fround((dx * x + dy * y + base) * w);
+    }
+  }
+
+  /** The value of one slot anywhere, also between the centres of pixels. */
+  valueAt(slot: number, x: number, y: number): number {
+    const linear = this.linear.find((gradient) => gradient.slot === slot);
+    if (linear !== undefined) return Math.fround(planeAt(linear, x, y));
+    const perspective = this.perspective.find((gradient) => gradient.slot === slot);
+    if (perspective === undefined) return this.inputs[slot];
+    return Math.fround(planeAt(perspective, x, y) / planeAt(this.inverseW, x, y));
   }
 }

@@ -6,78 +6,89 @@ export interface WindowVertex {
   readonly w: number;
 }
 
+/** A value that is `dx * x + dy * y + base` at the centre of pixel (x, y). */
+export interface Plane {
+  readonly dx: number;
+  readonly dy: number;
+  readonly base: number;
+}
+
+const ZERO: Plane = { dx: 0, dy: 0, base: 0 };
+
+export function planeAt(plane: Plane, x: number, y: number): number {
+  return plane.dx * x + plane.dy * y + plane.base;
+}
+
 /**
- * How much of the second and third vertex of a primitive there is at a point of the window. Each vertex has a plane
- * whose value is its weight divided by w. That holds also where a vertex is behind the eye, so nothing is clipped.
+ * How much of each vertex of a primitive there is at each pixel. A vertex has a plane whose value is its weight
+ * divided by w. That holds also where a vertex is behind the eye, so values are never clipped.
  */
 export class Weights {
-  /** Set by `moveTo`: with perspective, without it, and the point's 1 / w and depth. */
-  second = 0;
-  third = 0;
-  linearSecond = 0;
-  linearThird = 0;
-  inverseW = 0;
-  depth = 0;
-  /** For each vertex: the factors of x and y, and the constant. */
-  private readonly planes = new Float64Array(9);
-  private secondW = 0;
-  private thirdW = 0;
-  private baseDepth = 0;
-  /** Each vertex's z, less the part that `baseDepth` explains, so that a level primitive has exactly one depth. */
-  private firstRise = 0;
-  private secondRise = 0;
-  private thirdRise = 0;
+  /** Positive for a triangle that is counter-clockwise, and 0 for one with no area. */
+  readonly turn: number;
+  /** Whether w is the same everywhere, so that perspective changes nothing. */
+  readonly isAffine: boolean;
+  readonly inverseW: Plane;
+  readonly depth: Plane;
+  private readonly vertices: readonly WindowVertex[];
+  private readonly planes: readonly Plane[];
 
-  private setVertices(a: WindowVertex, b: WindowVertex, c: WindowVertex): void {
-    const level = [a, b, c].find((vertex) => vertex.w > 0) ?? a;
-    this.secondW = b.w;
-    this.thirdW = c.w;
-    this.baseDepth = level.z / level.w;
-    this.firstRise = a.z - this.baseDepth * a.w;
-    this.secondRise = b.z - this.baseDepth * b.w;
-    this.thirdRise = c.z - this.baseDepth * c.w;
+  private constructor(vertices: readonly WindowVertex[], planes: readonly Plane[], turn: number) {
+    const [a, b, c] = vertices;
+    this.vertices = vertices;
+    this.planes = planes;
+    this.turn = turn;
+    this.isAffine = a.w === b.w && a.w === c.w;
+    this.inverseW = this.isAffine ? { dx: 0, dy: 0, base: 1 / a.w } : this.sum(0, 1, 1, 1);
+    // Measured from one vertex's depth, so that a level primitive has exactly one.
+    const inFront = a.w > 0 ? a : b.w > 0 ? b : c;
+    const level = inFront.z / inFront.w;
+    this.depth = this.sum(level, a.z - level * a.w, b.z - level * b.w, c.z - level * c.w);
   }
 
-  setPoint(vertex: WindowVertex): void {
-    this.planes.fill(0);
-    this.planes[2] = 1 / vertex.w;
-    this.setVertices(vertex, vertex, vertex);
+  static ofPoint(vertex: WindowVertex): Weights {
+    return new Weights([vertex, vertex, vertex], [{ dx: 0, dy: 0, base: 1 / vertex.w }, ZERO, ZERO], 1);
   }
 
   /** Values are constant across the line, whose direction in the window is (dx, dy). */
-  setLine(a: WindowVertex, b: WindowVertex, dx: number, dy: number): void {
+  static ofLine(a: WindowVertex, b: WindowVertex, dx: number, dy: number): Weights {
     // A third vertex at infinity, at a right angle to the line, makes it a triangle.
-    this.setTriangle(a, b, { x: -dy, y: dx, z: 0, w: 0 });
-    this.planes.fill(0, 6);
+    const { planes } = Weights.ofTriangle(a, b, { x: -dy, y: dx, z: 0, w: 0 });
+    return new Weights([a, b, a], [planes[0], planes[1], ZERO], 1);
   }
 
-  /** Returns a number that is positive if the triangle is counter-clockwise, and 0 if it has no area. */
-  setTriangle(a: WindowVertex, b: WindowVertex, c: WindowVertex): number {
-    const determinant = a.x * (b.y * c.w - b.w * c.y) + a.y * (b.w * c.x - b.x * c.w) + a.w * (b.x * c.y - b.y * c.x);
-    this.setPlane(0, b, c, determinant);
-    this.setPlane(3, c, a, determinant);
-    this.setPlane(6, a, b, determinant);
-    this.setVertices(a, b, c);
-    return determinant;
+  static ofTriangle(a: WindowVertex, b: WindowVertex, c: WindowVertex): Weights {
+    // Working near the triangle keeps a small one, far from the origin, from cancelling its own digits.
+    const near = a.w > 0 && Math.abs(a.x) + Math.abs(a.y) < 2 ** 16 * a.w;
+    const originX = near ? Math.round(a.x / a.w) : 0;
+    const originY = near ? Math.round(a.y / a.w) : 0;
+    const [p, q, r] = [a, b, c].map(({ x, y, z, w }) => ({ x: x - originX * w, y: y - originY * w, z, w }));
+    const turn = p.x * (q.y * r.w - q.w * r.y) + p.y * (q.w * r.x - q.x * r.w) + p.w * (q.x * r.y - q.y * r.x);
+    const opposite = (from: WindowVertex, to: WindowVertex): Plane => {
+      const dx = from.y * to.w - from.w * to.y;
+      const dy = from.w * to.x - from.x * to.w;
+      const base = from.x * to.y - from.y * to.x + dx * (0.5 - originX) + dy * (0.5 - originY);
+      return { dx: dx / turn, dy: dy / turn, base: base / turn };
+    };
+    return new Weights([a, b, c], [opposite(q, r), opposite(r, p), opposite(p, q)], turn);
   }
 
-  private setPlane(at: number, p: WindowVertex, q: WindowVertex, determinant: number): void {
-    this.planes[at] = (p.y * q.w - p.w * q.y) / determinant;
-    this.planes[at + 1] = (p.w * q.x - p.x * q.w) / determinant;
-    this.planes[at + 2] = (p.x * q.y - p.y * q.x) / determinant;
+  private sum(base: number, first: number, second: number, third: number): Plane {
+    const [a, b, c] = this.planes;
+    return {
+      dx: first * a.dx + second * b.dx + third * c.dx,
+      dy: first * a.dy + second * b.dy + third * c.dy,
+      base: base + first * a.base + second * b.base + third * c.base,
+    };
   }
 
-  moveTo(x: number, y: number): void {
-    const { planes } = this;
-    const first = planes[0] * x + planes[1] * y + planes[2];
-    const second = planes[3] * x + planes[4] * y + planes[5];
-    const third = planes[6] * x + planes[7] * y + planes[8];
-    this.inverseW = first + second + third;
-    const w = 1 / this.inverseW;
-    this.second = second * w;
-    this.third = third * w;
-    this.linearSecond = second * this.secondW;
-    this.linearThird = third * this.thirdW;
-    this.depth = this.baseDepth + first * this.firstRise + second * this.secondRise + third * this.thirdRise;
+  /** From its values at the vertices, a value with no perspective. */
+  linear(first: number, second: number, third: number): Plane {
+    return this.sum(first, 0, (second - first) * this.vertices[1].w, (third - first) * this.vertices[2].w);
+  }
+
+  /** The same with perspective, which is this plane divided by `inverseW`. */
+  perspective(first: number, second: number, third: number): Plane {
+    return this.sum(0, first, second, third);
   }
 }
