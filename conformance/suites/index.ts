@@ -17,6 +17,7 @@ import { sampling } from "./sampling.ts";
 import { raisedCases, raisedCorpus, raisedMesa, ssaCorpus, ssaDeqp, ssaPiglit, ssaVulkan } from "./ssa.ts";
 import { transitions } from "./transitions.ts";
 import { vulkan } from "./vulkan.ts";
+import { webGlEdges } from "./webgl-edges.ts";
 
 /** In the order of the table. */
 export const suites: readonly Suite[] = [
@@ -28,6 +29,7 @@ export const suites: readonly Suite[] = [
   casesCpu,
   browser,
   mutations,
+  webGlEdges,
   deqpGles2And3,
   deqpGles31,
   deqpValuesGles2And3,

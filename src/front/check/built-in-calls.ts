@@ -105,6 +105,8 @@ export function callBuiltIn(checker: Checker, overload: Overload, args: Expressi
   const node = createExpression("builtin", overload.result, "", overload, args, span.start, span.end);
   node.precision = resultPrecision(overload, args);
   const values = overload.evaluate === null ? null : constantsOf(args);
-  if (values !== null && dialect.offers("120 es")) node.constant = evaluateOverload(overload, values);
+  if (values === null) return node;
+  const isDerivative = overload.requirement.endsWith(Feature.derivatives);
+  if (dialect.offers(isDerivative ? "120 es&!webgl" : "120 es")) node.constant = evaluateOverload(overload, values);
   return node;
 }

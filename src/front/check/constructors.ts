@@ -101,7 +101,7 @@ function isBindlessCast(checker: Checker, handle: Type, bits: Type): boolean {
 function checkNumeric(checker: Checker, type: NumericType, args: Expression[], span: Span): Expression {
   let count = 0;
   for (const argument of args) {
-    if (!isNumeric(argument.type)) {
+    if (!isNumeric(argument.type) || argument.type.traits === 0 || type.traits === 0) {
       if (isPoisoned(argument)) return createError(span.start, span.end);
       if (args.length === 1 && isBindlessCast(checker, argument.type, type))
         return construct(checker, type, "", args, span);

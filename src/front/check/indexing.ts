@@ -2,7 +2,7 @@ import { builtInLengthLimit } from "../../lang/builtins/declarations.ts";
 import { elementOfConstant } from "../../lang/constants.ts";
 import { Flag } from "../../lang/qualifiers.ts";
 import { Feature, NEVER, type Requirement } from "../../lang/requirements.ts";
-import { INT, indexedLength, indexedType, innermost, Trait, UINT, UNSIZED } from "../../lang/types.ts";
+import { INT, indexedLength, indexedType, innermost, UINT, UNSIZED } from "../../lang/types.ts";
 import { createError, createExpression } from "../../tree/create.ts";
 import type { Expression, Variable } from "../../tree/nodes.ts";
 import { findExpression, rootVariable } from "../../tree/queries.ts";
@@ -45,10 +45,10 @@ function dynamicIndexRule(array: Expression, variable: Variable, checker: Checke
 
 /** Appendix A of GLSL ES 1.00: only constants and loop indices, except into a vertex shader's uniforms. */
 function checkRestrictedIndex(checker: Checker, base: Expression, index: Expression): void {
-  const isFree = checker.dialect.stage === "vertex" && (base.type.traits & Trait.Sampler) === 0;
-  if (isFree && base.kind === "variable" && base.ref.storage === "uniform") return;
+  if (checker.dialect.stage === "vertex" && base.kind === "variable" && base.ref.storage === "uniform") return;
   const varies = (node: Expression): boolean =>
-    node.kind === "variable" && node.constant === null && !checker.loopIndices.includes(node.ref);
+    node.kind === "call" ||
+    (node.kind === "variable" && node.constant === null && !checker.loopIndices.includes(node.ref));
   const culprit = findExpression(index, varies);
   if (culprit === null) return;
   const message = "in WebGL, a GLSL ES 1.00 index may be made only of constants and loop indices";

@@ -209,7 +209,7 @@ export function checkSequence(checker: Checker, left: Expression, right: Express
   const node = createExpression("binary", right.type, ",", null, [left, right], left.start, right.end);
   node.precision = right.precision;
   if (left.constant !== null && !dialect.offers(Feature.arrayValues)) node.constant = right.constant;
-  const odd = [left, right].find(({ type }) => type === VOID || type.traits & Trait.Array);
+  const odd = [left, right].find(({ type }) => type === VOID || type.kind === "block" || type.traits & Trait.Array);
   if (odd !== undefined && dialect.env === "webgl2") {
     checker.error("webgl-restriction", odd, `in WebGL 2, an operand of \`,\` cannot be ${quoted(odd.type)}`);
   }
@@ -260,7 +260,7 @@ export function checkAssign(
 }
 
 function checkChoosable(checker: Checker, value: Expression): void {
-  if (checker.dialect.webgl && !isNumeric(value.type)) {
+  if (checker.dialect.webgl && !isNumeric(value.type) && (value.type !== VOID || checker.dialect.env === "webgl2")) {
     checker.error(
       "webgl-restriction",
       value,

@@ -55,9 +55,15 @@ function parseVariables(
 ): Statement | null {
   const declarators: Declarator[] = [];
   if (first === null) checkEmptyDeclaration(parser, qualifiers, specifier);
+  if (specifier.type.kind === "array" && parser.restrictsLoops) {
+    parser.error("webgl-restriction", specifier, "in WebGL, a GLSL ES 1.00 variable takes its size after its name");
+  }
   for (let name = first; name !== null || parser.accept(","); name = null) {
     const declarator = parseDeclarator(parser, qualifiers, specifier, name ?? parser.expectName("a variable's name"));
-    if (declarator !== null) declarators.push(declarator);
+    if (declarator === null) continue;
+    if (declarators.push(declarator) > 1 && declarator.variable.layout.location !== undefined && parser.dialect.webgl) {
+      parser.error("bad-layout", declarator.variable, "a `location` is for one variable; declare each by itself");
+    }
   }
   parser.expectSemicolon();
   if (declarators.length === 0 && specifier.struct === null) return null;
@@ -68,7 +74,7 @@ function parseVariables(
 /** `invariant a, b;` and `precise a, b;`. */
 function parseRequalification(parser: Parser, qualifiers: Qualifiers): null {
   do requalify(parser, qualifiers, parser.expectName("a variable's name"));
-  while (parser.accept(","));
+  while (!parser.dialect.webgl && parser.accept(","));
   parser.expectSemicolon();
   return null;
 }

@@ -15,6 +15,7 @@ import { NO_QUALIFIERS, parseQualifiers, type Qualifiers, refuseFlags, refuseSto
 import { parseUpToBrace } from "./statements.ts";
 import { hoistStruct, parseArraySizes, parseTypeSpecifier, type TypeSpecifier } from "./types.ts";
 import { checkSized } from "./variables.ts";
+import { checkPrivateSize, MAX_PARAMETERS } from "./webgl.ts";
 
 /** Functions, their prototypes and subroutines. */
 
@@ -57,11 +58,7 @@ function parseParameter(parser: Parser, names: (Name | null)[]): Variable {
     parser.error("bad-type", specifier, "a struct cannot be defined in a parameter", "define it before");
   if (type === VOID) parser.error("bad-type", span, "a parameter cannot be `void`");
   if (type.traits & Trait.Unsized) checkSized(parser, parameter.name, type, false, span);
-  if (name !== null) {
-    const earlier = names.find((other) => other?.word === name.word);
-    if (earlier) reportRedefinition(parser, name, earlier);
-    checkNewName(parser, name);
-  }
+  if (name !== null) checkNewName(parser, name);
   names.push(name);
   return parameter;
 }
@@ -72,7 +69,7 @@ function checkResultType(parser: Parser, qualifiers: Qualifiers, specifier: Type
     if (qualifiers.storage !== null) refuseStorage(parser, qualifiers, "a function");
     refuseFlags(parser, qualifiers, ~Flag.precise, "a function");
   }
-  if (specifier.struct !== null) parser.require("desktop !300es", specifier, "defining a struct in a result");
+  if (specifier.struct !== null) parser.require("desktop !300es webgl", specifier, "defining a struct in a result");
   hoistStruct(parser, specifier);
   if (isHandle(parser, specifier)) parser.error("bad-type", specifier, `a function cannot return a ${quoted(type)}`);
   else if (type.traits & Trait.Unsized) parser.error("array-size", specifier, "an array that is returned needs a size");
@@ -188,6 +185,9 @@ function parseBody(parser: Parser, declared: UserFunction, { name, signature, pa
     const message = `\`${signatureText(declared)}\` is already defined`;
     parser.error("redefinition", name, message, parser.reporter.note(declared, "it was first defined here"));
   }
+  if (dialect.webgl && parameterNames.length > MAX_PARAMETERS) {
+    parser.error("webgl-restriction", name, `in WebGL, a function may have ${MAX_PARAMETERS} parameters`);
+  }
   declared.parameters = signature.parameters;
   declared.start = name.start;
   declared.end = name.end;
@@ -197,8 +197,11 @@ function parseBody(parser: Parser, declared: UserFunction, { name, signature, pa
   scopes.enter();
   parameterNames.forEach((parameter, index) => {
     const variable = signature.parameters[index];
-    if (parameter !== null) scopes.bind(parameter.word, parameter).variable = variable;
-    else parser.require("es vulkan", variable, "a parameter with no name in a definition");
+    const earlier = parameter === null ? null : scopes.own(parameter.word);
+    if (parameter === null) parser.require("es vulkan", variable, "a parameter with no name in a definition");
+    else if (earlier !== null) reportRedefinition(parser, parameter, earlier);
+    else scopes.bind(parameter.word, parameter).variable = variable;
+    if (dialect.webgl) checkPrivateSize(parser, variable);
   });
   // Only GLSL ES 1.00 lets the body hide a parameter.
   const hasOwnScope = dialect.version.number === 100 && !dialect.webgl;

@@ -163,6 +163,10 @@ export function checkInterfaceVariable(parser: Parser, qualifiers: Qualifiers, v
   checkType(parser, role, type, variable);
   checkFlat(parser, storage, variable.flags, type, variable);
   checkComponent(parser, variable.layout, type, variable.layout.location !== undefined, variable);
+  const { maxVertexAttribs } = parser.dialect.device.limits;
+  if (role === "attribute" && parser.dialect.webgl && (variable.layout.location ?? 0) >= maxVertexAttribs) {
+    parser.error("bad-layout", variable, `this location is out of range: \`maxVertexAttribs\` is ${maxVertexAttribs}`);
+  }
   if (role === "color") checkColorOutput(parser, variable);
   if (isOutput) {
     variable.layout = withOutputDefaults(parser, variable.layout);

@@ -57,7 +57,7 @@ const RESERVED: readonly (readonly [names: string, Requirement])[] = [
   ["superp", "130 es"],
   ["common partition active filter", modern],
   ["resource", "420 300es"],
-  ["image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow", "130&!420"],
+  ["image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow", "130&!420 webgl"],
   ["row_major", "130&!140&!ARB_uniform_buffer_object"],
 ];
 
@@ -80,7 +80,7 @@ const TYPES: readonly (readonly [RegExp, Requirement, reserved?: Requirement])[]
   [/imageBuffer/, `${images}, desktop 320es OES_texture_buffer`, modern],
   [/imageCubeArray/, `${images}, desktop 320es OES_texture_cube_map_array`],
   [/image/, images, modern],
-  [/ExternalOES/, "OES_EGL_image_external OES_EGL_image_external_essl3"],
+  [/ExternalOES/, "OES_EGL_image_external OES_EGL_image_external_essl3", "webgl"],
   [/Y2Y|yuv/, "EXT_YUV_target"],
   [/CubeArray/, CUBE_ARRAYS],
   [/2DMSArray/, "150 320es ARB_texture_multisample OES_texture_storage_multisample_2d_array", "300es"],

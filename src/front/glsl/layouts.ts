@@ -15,6 +15,7 @@ export interface LayoutEntry extends Span {
 }
 
 function parseValue(parser: Parser, name: string, rule: LayoutRule): number | null {
+  const startsWithNumber = parser.at("number");
   const expression = parseConstantInteger(parser, `\`${name}\``);
   if (expression.constant === null) return null;
   const value = Number(expression.constant[0]);
@@ -26,7 +27,7 @@ function parseValue(parser: Parser, name: string, rule: LayoutRule): number | nu
     parser.error("bad-layout", expression, `\`${name}\` must be ${range}, not ${value}`);
     return null;
   }
-  if (expression.kind !== "literal")
+  if (expression.kind !== "literal" || !startsWithNumber)
     parser.require(`${Feature.enhancedLayouts} vulkan`, expression, "an expression in a layout");
   if (constantFlags(parser, expression) & Flag.Specialized) {
     parser.error("bad-layout", expression, "a layout cannot depend on a specialization constant");
@@ -82,7 +83,11 @@ export function resolveLayout(
       parser.error("bad-layout", entry, `\`${name}\` cannot be used here`, `it applies to ${listOf(places, "or")}`);
     } else if (parser.require(requirement, entry, `\`${name}\` here`)) {
       if (rule.key in layout && (rule.form === "number" || rule.key === "primitive")) {
-        parser.require(`${Feature.pack420} ${Feature.enhancedLayouts} es`, entry, `repeating \`${name}\``);
+        parser.require(
+          `${Feature.pack420} ${Feature.enhancedLayouts} es&!webgl es&vertex`,
+          entry,
+          `repeating \`${name}\``,
+        );
       }
       layout[rule.key] = entry.value;
     }

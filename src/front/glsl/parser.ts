@@ -9,6 +9,7 @@ import type { Preprocessor } from "../preprocess/preprocessor.ts";
 import { END, type Word, type WordKind } from "../words.ts";
 import { reportKeywordOutOfPlace } from "./hints.ts";
 import { classifyName } from "./keywords.ts";
+import { WebGlRecord } from "./webgl.ts";
 
 /** Thrown, after its diagnostic is recorded, to resume at the next statement or declaration. */
 export class SyntaxFault {}
@@ -56,6 +57,7 @@ export class Parser extends Checker {
   readonly subroutineSignatures = new Map<Type, UserFunction>();
   /** Functions that have had a prototype. */
   readonly prototyped = new Set<UserFunction>();
+  readonly webGlRecord = new WebGlRecord();
   readonly interlockCalls: string[] = [];
   /** The flags of all variables and fields, so that a rule about a rare one can be skipped. */
   flagsSeen = 0;

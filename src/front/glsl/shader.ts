@@ -11,6 +11,7 @@ import { checkFragmentOutputs } from "./fragment-outputs.ts";
 import { Parser } from "./parser.ts";
 import { setBuiltInPrecisions } from "./precision.ts";
 import { readEach } from "./recovery.ts";
+import { checkFlagLoops } from "./webgl.ts";
 
 /** Reads a whole GLSL shader. */
 
@@ -48,6 +49,7 @@ function checkSubroutineNames(parser: Parser): void {
 /** A browser knows that a stage has one unit, and so refuses at once what others leave to the linker. */
 function checkAsWholeStage(parser: Parser): void {
   const { module, reporter } = parser;
+  checkFlagLoops(parser);
   if (findMain(module) === undefined) {
     parser.error(
       "missing-main",

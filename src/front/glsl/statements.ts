@@ -5,16 +5,18 @@ import { createError } from "../../tree/create.ts";
 import type { Branch, Expression, Jump, Loop, Statement, Switch, UserFunction, Variable } from "../../tree/nodes.ts";
 import { isPoisoned, quoted } from "../check/checker.ts";
 import { checkCondition, coerce, converts } from "../check/conversions.ts";
+import { checkWholeValue } from "../check/operators.ts";
 import { parseConditionVariable, parseDeclaration, startsDeclaration } from "./declarations.ts";
 import { parseFullExpression } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { readEach, readParenthesized } from "./recovery.ts";
-import { checkLoopHeader, warnOfDepth } from "./webgl.ts";
+import { checkLoopEnds, checkLoopHeader, warnOfDepth } from "./webgl.ts";
 
 /** Reads from `{` into the current scope, and stops at the `}`. */
 export function parseUpToBrace(parser: Parser, body: Statement[]): void {
   parser.expect("{");
   parser.descend();
+  if (parser.dialect.webgl && parser.at("}")) warnOfDepth(parser, parser.here(), parser.nesting);
   readEach(parser, "}", body, parseStatement);
   parser.nesting--;
 }
@@ -105,7 +107,9 @@ function parseLoop(parser: Parser, kind: "for" | "while"): Statement {
   parser.flow.loops--;
   if (index !== null) parser.loopIndices.pop();
   parser.scopes.leave();
-  return createLoop(kind, header ?? NO_HEADER, body, parser.since(keyword.start));
+  const loop = createLoop(kind, header ?? NO_HEADER, body, parser.since(keyword.start));
+  if (parser.dialect.webgl) checkLoopEnds(parser, loop, keyword);
+  return loop;
 }
 
 function parseDo(parser: Parser): Statement {
@@ -146,7 +150,7 @@ function parseSwitchItem(parser: Parser, open: OpenSwitch): void {
   const { cases, selector } = open.statement;
   if (!parser.at("case") && !parser.at("default")) {
     if (cases.length === 0) parser.error("bad-switch", parser.here(), "a `switch` must start with `case` or `default`");
-    open.bareLabel = null;
+    if (!parser.at("precision")) open.bareLabel = null;
     const body = cases.length === 0 ? [] : cases[cases.length - 1].body;
     // A lone `;` is a statement too, and the last label needs one.
     if (parser.at(";") && body.length === 0) body.push({ kind: "block", body: [], ...parser.here() });
@@ -238,6 +242,7 @@ function parseJump(parser: Parser, kind: Jump["kind"]): Statement {
 export function parseExpressionStatement(parser: Parser, start: number, first?: Expression): Statement {
   const expression = parseFullExpression(parser, first);
   parser.expectSemicolon();
+  if (expression.type.kind === "block") checkWholeValue(parser, expression, "using");
   return { kind: "expression", expression, start, end: parser.previousEnd };
 }
 

@@ -33,14 +33,12 @@ import { checkStructNesting } from "./webgl.ts";
 
 /** Types as they are written: names, array sizes and structs. */
 
-const WEBGL_MAX_ARRAY_LENGTH = 65536;
-
 function parseUnknownType(parser: Parser): Type {
   const keyword = KEYWORDS.get(parser.word.text);
   if (keyword !== undefined && keyword.kind !== "type" && reportKeywordOutOfPlace(parser)) throw new SyntaxFault();
   const name = parser.takeName();
   const { binding, text } = name.word;
-  const builtIn = parser.dialect.offers(text === "gl_DepthRangeParameters" ? "!vulkan" : "compat")
+  const builtIn = parser.dialect.offers(text === "gl_DepthRangeParameters" ? "!vulkan, !webgl" : "compat")
     ? builtInStruct(text)
     : undefined;
   if (builtIn !== undefined) return builtIn;
@@ -88,10 +86,6 @@ function arrayOf(parser: Parser, element: Type, size: Expression | null): Type {
   if (size.constant === null) return ERROR;
   const length = Number(size.constant[0]);
   if (length <= 0) return parser.poison("array-size", size, `an array's size must be at least 1, not ${length}`).type;
-  if (parser.dialect.webgl && length > WEBGL_MAX_ARRAY_LENGTH) {
-    return parser.poison("webgl-restriction", size, `in WebGL, an array may have ${WEBGL_MAX_ARRAY_LENGTH} elements`)
-      .type;
-  }
   return arrayType(element, length, constantFlags(parser, size) & Flag.Specialized ? size : null);
 }
 

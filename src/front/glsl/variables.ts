@@ -1,7 +1,7 @@
 import type { Span } from "../../base/sources.ts";
 import { AUXILIARY_FLAGS, Flag, INTERPOLATION_FLAGS, MEMORY_FLAGS, type Storage } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
-import { ATOMIC_UINT, ERROR, innermost, Trait, type Type, UNSIZED, VOID } from "../../lang/types.ts";
+import { ATOMIC_UINT, BOOL, ERROR, innermost, Trait, type Type, UNSIZED, VOID } from "../../lang/types.ts";
 import { createVariable } from "../../tree/create.ts";
 import type { Declarator, Expression, Variable } from "../../tree/nodes.ts";
 import { findExpression } from "../../tree/queries.ts";
@@ -11,7 +11,8 @@ import { coerce } from "../check/conversions.ts";
 import { checkAssign, checkWholeValue } from "../check/operators.ts";
 import { isHandle } from "../check/targets.ts";
 import { constantFlags, reportNotConstant } from "./constants.ts";
-import { checkInterfaceVariable } from "./interface.ts";
+import { checkInterfaceVariable, roleOf } from "./interface.ts";
+import type { Site } from "./layout-table.ts";
 import { resolveLayout } from "./layouts.ts";
 import { declareName } from "./names.ts";
 import type { Name, Parser } from "./parser.ts";
@@ -20,6 +21,7 @@ import { NO_QUALIFIERS, type Qualifiers, refuseFlags, refuseStorage } from "./qu
 import { isRedeclarable, redeclareBuiltIn, resizeArray } from "./redeclarations.ts";
 import type { TypeSpecifier } from "./types.ts";
 import { checkUniform, placeCounter } from "./uniforms.ts";
+import { checkPrivateSize } from "./webgl.ts";
 
 /** Declaring a variable: its storage, its type and its initializer. */
 
@@ -61,7 +63,9 @@ export function storageOf(parser: Parser, qualifiers: Qualifiers): Storage {
 /** Browsers let a GLSL ES 1.00 global start from uniforms and other globals, since much of the web does that. */
 function isToleratedAtStartup(parser: Parser, initializer: Expression): boolean {
   const isRefused = (node: Expression): boolean => {
-    if (node.kind === "variable") return node.ref.storage !== "uniform" && node.ref.storage !== "global";
+    if (node.kind === "variable" && node.constant === null) {
+      return (node.ref.flags & Flag.BuiltIn) !== 0 || (node.ref.storage !== "uniform" && node.ref.storage !== "global");
+    }
     if (node.kind === "builtin") return node.ref.texture !== null;
     return node.kind === "call" || node.kind === "assign" || node.kind === "prefix" || node.kind === "postfix";
   };
@@ -220,6 +224,10 @@ export function declareVariable(
     if (storage === "local") parser.unsizedLocals.push(variable);
   }
   if (variable.layout.constant_id !== undefined) checkSpecialization(parser, variable, initializer);
+  if (parser.dialect.webgl) {
+    checkPrivateSize(parser, variable);
+    if (type === BOOL && initializer?.constant?.[0] === 1) parser.webGlRecord.trueVariables.add(variable);
+  }
   declareName(parser, name).variable = variable;
   if (storage !== "local") parser.module.globals.push(variable);
   return { variable, initializer };
@@ -229,11 +237,9 @@ export function declareVariable(
 export function checkEmptyDeclaration(parser: Parser, qualifiers: Qualifiers, specifier: TypeSpecifier): void {
   const { type } = specifier;
   const storage = storageOf(parser, qualifiers);
-  const layout = resolveLayout(
-    parser,
-    qualifiers.layout,
-    type === ATOMIC_UINT && storage === "uniform" ? ["counter"] : [],
-  );
+  const sites: Site[] = type === ATOMIC_UINT && storage === "uniform" ? ["counter"] : [];
+  if (storage === "in" || storage === "out") sites.push(roleOf(parser, storage));
+  const layout = resolveLayout(parser, qualifiers.layout, sites);
   if (layout.binding !== undefined) placeCounter(parser, layout, 0, specifier);
   if (type.traits & Trait.Unsized && parser.dialect.es)
     parser.error("array-size", specifier, "this array needs a size");

@@ -108,6 +108,8 @@ export class DirectiveExpression {
 
   private defined(): number {
     const { preprocessor } = this;
+    const isFromMacro = preprocessor.reporter.sources.regionAt(preprocessor.start) !== preprocessor.lexer.file;
+    if (isFromMacro && preprocessor.dialect.webgl) this.fail("in WebGL, `defined` cannot come out of a macro");
     this.word = preprocessor.nextUnexpanded();
     const isParenthesized = this.word.kind === "(";
     if (isParenthesized) this.word = preprocessor.nextUnexpanded();

@@ -30,7 +30,7 @@ function checkExtensionPlace(preprocessor: Preprocessor, span: Span): void {
   if (preprocessor.tokenCount === 0 || dialect.vulkan) return;
   const message = "`#extension` must come before all code";
   // Browsers let it pass in GLSL ES 1.00, since much of the web depends on that.
-  if (dialect.offers("webgl&!300es")) reporter.warn("misplaced-extension", span, message);
+  if (dialect.env === "webgl1") reporter.warn("misplaced-extension", span, message);
   else reporter.error("misplaced-extension", span, message);
 }
 
@@ -93,8 +93,8 @@ export function pragma(preprocessor: Preprocessor, directive: Span): void {
       reporter.error("bad-pragma", span, "a fragment shader cannot use `invariant(all)`");
     }
     preprocessor.allOutputsInvariant = true;
-  } else if (/^(optimize|debug)\s*\(/.test(text) && !/\(\s*(on|off)\s*\)$/.test(text)) {
-    const isRefused = dialect.webgl && /^\w+\s*\(\s*\w+\s*\)$/.test(text);
+  } else if (/^(optimize|debug)\b/.test(text) && !/\(\s*(on|off)\s*\)$/.test(text)) {
+    const isRefused = dialect.webgl && /^\w+\s*(\(\s*[A-Za-z_]\w*\s*\))?$/.test(text);
     reporter[isRefused ? "error" : "warn"]("bad-pragma", span, "this pragma takes `(on)` or `(off)`");
   }
   if (/^(optimize|debug)\b/.test(text) && !dialect.es && preprocessor.isInFunction()) {

@@ -141,7 +141,7 @@ export abstract class Expander {
       if (word.kind === "(") depth++;
       if (word.kind === ")") depth--;
       if (word.kind === "," && depth === 0) args.push([]);
-      else args[args.length - 1].push(this.keep(word));
+      else this.addToArgument(args[args.length - 1], word);
     }
     if (expected === 0 && args.length === 1 && args[0].length === 0) return [];
     if (args.length === expected) return args;
@@ -149,6 +149,15 @@ export abstract class Expander {
     const definition = name.macro === null ? undefined : this.reporter.note(name.macro, "it is defined here");
     this.reporter.error("macro-arguments", use, message, definition);
     return null;
+  }
+
+  private addToArgument(argument: Token[], word: Word): void {
+    if (word.macro !== null && argument.length > 0) {
+      // The name that `defined` asks about must reach it unexpanded.
+      const before = argument[argument.length - 1].word.kind === "(" ? argument.at(-2) : argument.at(-1);
+      this.isFrozen ||= before?.word.text === "defined";
+    }
+    argument.push(this.keep(word));
   }
 
   private expandArgument(tokens: readonly Token[], use: Span): readonly Token[] {

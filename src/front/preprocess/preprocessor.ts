@@ -211,7 +211,7 @@ export class Preprocessor extends Expander {
     conditional.isActive = false;
     if (directive === "endif") {
       conditionals.pop();
-    } else if (conditional.hasElse) {
+    } else if (conditional.hasElse && isInActiveGroup) {
       this.fail("unbalanced-if", span, `\`#${directive}\` cannot follow \`#else\``);
     } else if (!conditional.isSettled) {
       // If the condition is faulty no group is chosen, since either might be the wrong one to complain about.
@@ -220,7 +220,9 @@ export class Preprocessor extends Expander {
       conditional.isSettled = conditional.isActive;
     }
     conditional.hasElse = directive === "else";
-    if (isInActiveGroup && (directive === "else" || directive === "endif")) this.expectLineEnd();
+    const endsLine =
+      directive === "endif" ? isInActiveGroup || this.dialect.webgl : directive === "else" && isInActiveGroup;
+    if (endsLine) this.expectLineEnd();
   }
 
   private evaluateCondition(directive: string): boolean {
