@@ -1,9 +1,8 @@
-import { createDiagnostic } from "../../base/diagnostics.ts";
 import { NOWHERE } from "../../base/sources.ts";
 import { lower } from "../../ssa/lower/module.ts";
 import type { SsaFunction, SsaModule } from "../../ssa/nodes.ts";
 import type { Module } from "../../tree/nodes.ts";
-import { type CodeOptions, type CompiledStage, ShaderFault, slotCount } from "./contract.ts";
+import { type CodeOptions, type CompiledStage, cannotRun, slotCount } from "./contract.ts";
 import { type GeneratedCode, generateCall, generateStage } from "./generate.ts";
 import { LoadedCode } from "./load.ts";
 import type { Place } from "./places.ts";
@@ -35,10 +34,7 @@ function describe(module: SsaModule, code: GeneratedCode, loaded: LoadedCode): C
 
 export function compileSsa(module: SsaModule, options: CodeOptions = {}): CompiledStage {
   const { main, sources, stage } = module;
-  if (main === null) {
-    const message = `the ${stage} stage has no \`main\` to run`;
-    throw new ShaderFault(createDiagnostic("error", "cannot-run", { sources, start: NOWHERE, end: NOWHERE }, message));
-  }
+  if (main === null) throw cannotRun({ sources, start: NOWHERE, end: NOWHERE }, `the ${stage} stage has no \`main\``);
   const code = generateStage(module, main, options);
   return describe(module, code, new LoadedCode(code, main, stage === "fragment"));
 }

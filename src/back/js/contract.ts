@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../../base/diagnostics.ts";
+import { createDiagnostic, type Diagnostic } from "../../base/diagnostics.ts";
 import type { Located } from "../../base/sources.ts";
 import type { Constant } from "../../lang/constants.ts";
 import type { Layout } from "../../lang/qualifiers.ts";
@@ -181,4 +181,8 @@ export class ShaderFault extends Error {
     super(diagnostic.message);
     this.diagnostic = diagnostic;
   }
+}
+
+export function cannotRun(where: Located, reason: string): ShaderFault {
+  return new ShaderFault(createDiagnostic("error", "cannot-run", where, `this cannot run on the CPU: ${reason}`));
 }

@@ -63,7 +63,9 @@ function suppliedInput(context: Context, name: string): string[] {
   if (name === "gl_InvocationID") return ["invocation"];
   if (/^gl_Sub[gG]roupSize/.test(name)) return ["1"];
   if (/^gl_Sub[gG]roupInvocation/.test(name)) return ["0"];
-  if (name.endsWith("MaskARB")) return [/Gt|Lt/.test(name) ? "0n" : "1n"];
+  const mask = /Gt|Lt/.test(name) ? "0" : "1";
+  if (name.endsWith("MaskARB")) return [`${mask}n`];
+  if (name.endsWith("Mask")) return [mask, "0", "0", "0"];
   return computeInput(context, name);
 }
 

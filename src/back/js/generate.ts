@@ -31,7 +31,8 @@ interface Teamwork {
 
 const ALONE: Teamwork = { hasQuads: false, hasBarriers: false };
 
-const needsQuad = (overload: Overload): boolean => isDerivative(overload) || choosesLevel(overload);
+const needsQuad = (overload: Overload): boolean =>
+  isDerivative(overload) || choosesLevel(overload) || overload.operation.startsWith("subgroupQuad");
 const isBarrier = (overload: Overload): boolean => overload.operation === "barrier";
 
 function teamworkOf(module: SsaModule, { builtIns }: Usage): Teamwork {

@@ -1,6 +1,5 @@
-import { createDiagnostic } from "../../base/diagnostics.ts";
 import type { Located } from "../../base/sources.ts";
-import { ShaderFault, type StageInstance, type StageResources } from "./contract.ts";
+import { cannotRun, type StageInstance, type StageResources } from "./contract.ts";
 import type { GeneratedCode } from "./generate.ts";
 import { Machine } from "./machine.ts";
 import { RUNTIME } from "./runtime.ts";
@@ -61,17 +60,11 @@ export class LoadedCode {
     this.outputSlots = memory.table("outputs").size * (isFragment ? laneCount : 1);
     const common = memory.sharedSize + memory.table("uniforms").size + this.inputSlots + this.outputSlots;
     if (memory.heapSize * laneCount + common > MOST_SLOTS) {
-      throw this.fault(`its variables hold more than ${MOST_SLOTS} numbers`);
+      throw cannotRun(this.entry, `its variables hold more than ${MOST_SLOTS} numbers`);
     }
     this.machine = new Machine({ laneCount, heapSize: memory.heapSize, sites, isFragment });
     const evaluate = new Function("runtime", "machine", "request", "constants", moduleText(code));
     this.exports = evaluate(RUNTIME, this.machine, new TextureRequest(), Float64Array.from(memory.constants));
-  }
-
-  private fault(reason: string): ShaderFault {
-    return new ShaderFault(
-      createDiagnostic("error", "cannot-run", this.entry, `this cannot run on the CPU: ${reason}`),
-    );
   }
 
   instantiate(resources: StageResources): StageInstance {
@@ -91,7 +84,7 @@ export class LoadedCode {
     try {
       return this.exports.run(live);
     } catch (error) {
-      throw isStackOverflow(error) ? this.fault("its calls or branches nest too deeply") : error;
+      throw isStackOverflow(error) ? cannotRun(this.entry, "its calls or branches nest too deeply") : error;
     }
   }
 }

@@ -21,6 +21,7 @@ import {
   ldexp,
   splitWords,
 } from "../../lang/builtins/evaluators.ts";
+import { rgbToYuv, yuvToRgb } from "../../lang/builtins/yuv.ts";
 import type { Scalar } from "../../lang/constants.ts";
 import { UNBOUND } from "./texture-request.ts";
 
@@ -65,7 +66,7 @@ export const RUNTIME = {
   ...{ applyArithmetic, convertScalar, wrapScalar, roundEven, ldexp, exponentOf, highProduct },
   ...{ bitsToDouble, bitsToFloat, doubleToBits, floatToBits, floatToHalfBits, halfBitsToFloat },
   ...{ bitCount, bitfieldExtract, bitfieldInsert, bitfieldReverse, findLSB, findMSB },
-  ...{ readWide, writeWide, copySlots, equalSlots },
+  ...{ readWide, writeWide, copySlots, equalSlots, rgbToYuv, yuvToRgb },
   UNBOUND,
   NO_BYTES: new DataView(new ArrayBuffer(0)),
   NO_COUNTER: new Uint32Array(0),

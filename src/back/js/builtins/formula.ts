@@ -31,3 +31,8 @@ export function each(formula: (...scalars: string[]) => string): Formula {
 export function calling(name: string): Formula {
   return each((...scalars) => `${name}(${scalars.join(", ")})`);
 }
+
+/** A procedure whose result is always the same code. */
+export function giving(...scalars: string[]): Procedure {
+  return () => scalars;
+}

@@ -1,8 +1,7 @@
-import { createDiagnostic } from "../../../base/diagnostics.ts";
 import type { Overload } from "../../../lang/overloads.ts";
 import type { BuiltIn } from "../../../ssa/nodes.ts";
 import type { Context } from "../context.ts";
-import { ShaderFault } from "../contract.ts";
+import { cannotRun } from "../contract.ts";
 import { kindOf, wrap } from "../scalars.ts";
 import { isDerivative } from "../survey.ts";
 import { writeCounterCall, writeImageCall, writeMemoryAtomic } from "./atomics.ts";
@@ -11,9 +10,11 @@ import { writeDerivative } from "./derivatives.ts";
 import type { Procedure } from "./formula.ts";
 import { EXACT_FORMULAS, MATH_FORMULAS } from "./math.ts";
 import { ORDERING, PIPELINE_PROCEDURES } from "./pipeline.ts";
+import { SUBGROUP_PROCEDURES } from "./subgroups.ts";
 import { writeTextureCall } from "./textures.ts";
 
 const FORMULAS = { ...EXACT_FORMULAS, ...MATH_FORMULAS, ...BIT_FORMULAS };
+const PROCEDURES = { ...PIPELINE_PROCEDURES, ...SUBGROUP_PROCEDURES };
 
 const writeFormula: Procedure = ({ values, writer }, { ref: overload, operands }) => {
   const args = operands.map((operand) => values.scalars(operand));
@@ -24,7 +25,7 @@ export function procedureFor(overload: Overload): Procedure | undefined {
   const { operation } = overload;
   if (overload.texture !== null) return writeTextureCall;
   if (Object.hasOwn(FORMULAS, operation)) return writeFormula;
-  if (Object.hasOwn(PIPELINE_PROCEDURES, operation)) return PIPELINE_PROCEDURES[operation];
+  if (Object.hasOwn(PROCEDURES, operation)) return PROCEDURES[operation];
   if (isDerivative(overload)) return writeDerivative;
   if (overload.modes[0] === "atomic") return writeMemoryAtomic;
   if (operation.startsWith("atomicCounter")) return writeCounterCall;
@@ -34,9 +35,7 @@ export function procedureFor(overload: Overload): Procedure | undefined {
 
 export function writeBuiltIn(context: Context, node: BuiltIn): void {
   const procedure = procedureFor(node.ref);
-  if (procedure === undefined) {
-    throw new ShaderFault(createDiagnostic("error", "cannot-run", node, `\`${node.ref.name}\` cannot run on the CPU`));
-  }
+  if (procedure === undefined) throw cannotRun(node, `it lacks \`${node.ref.name}\``);
   const scalars = [...procedure(context, node)];
   const isExact = Object.hasOwn(EXACT_FORMULAS, node.ref.operation);
   for (const result of [node, ...node.results]) {

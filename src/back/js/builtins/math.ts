@@ -3,8 +3,9 @@ import { calling, each, type Formula, type FormulaCall, type Vector } from "./fo
 
 /** These follow `lang/builtins/math-functions.ts` step for step, so that folding a call never changes a picture. */
 
-export const minimum = (x: string, y: string): string => `(${y} < ${x} ? ${y} : ${x})`;
-export const maximum = (x: string, y: string): string => `(${x} < ${y} ? ${y} : ${x})`;
+/** Of a NaN and a number these give the number, as GPUs do. */
+export const minimum = (x: string, y: string): string => `(${y} < ${x} || ${x} !== ${x} ? ${y} : ${x})`;
+export const maximum = (x: string, y: string): string => `(${x} < ${y} || ${x} !== ${x} ? ${y} : ${x})`;
 
 export function clamp(x: string, low: string, high: string, call: FormulaCall): string {
   return minimum(call.share(maximum(x, low)), high);
@@ -40,6 +41,13 @@ function eachWith(formula: (call: FormulaCall, ...scalars: string[]) => string):
 }
 
 const comparing = (operator: string): Formula => each((x, y) => `${x} ${operator} ${y}`);
+
+function convertingColor(name: string): Formula {
+  return ([color, [standard]], call) => {
+    const converted = call.share(`${name}([${color.join(", ")}], [${standard}])`);
+    return range(3).map((channel) => `${converted}[${channel}]`);
+  };
+}
 
 /** These give values that need no rounding. */
 export const EXACT_FORMULAS: Readonly<Record<string, Formula>> = {
@@ -110,7 +118,10 @@ export const MATH_FORMULAS: Readonly<Record<string, Formula>> = {
     const exponents = values.map((x) => call.share(`exponentOf(${x})`));
     return [...values.map((x, index) => `ldexp(${x}, -${exponents[index]})`), ...exponents];
   },
-  ldexp: calling("ldexp"),
+  ldexp: eachWith((call, x, exponent) => {
+    const scaled = call.share(`ldexp(${x}, ${exponent})`);
+    return call.overload.result.scalar === "float" ? `abs(${scaled}) < 2 ** -126 ? ${scaled} * 0 : ${scaled}` : scaled;
+  }),
 
   length: ([a]) => [length(a)],
   distance: ([a, b], call) => [length(a.map((x, index) => call.share(`${x} - ${b[index]}`)))],
@@ -134,6 +145,9 @@ export const MATH_FORMULAS: Readonly<Record<string, Formula>> = {
     const bend = call.share(`${eta} * ${cosine} + sqrt(${k})`);
     return incident.map((x, index) => `${k} < 0 ? 0 : ${eta} * ${x} - ${bend} * ${normal[index]}`);
   },
+
+  rgb_2_yuv: convertingColor("rgbToYuv"),
+  yuv_2_rgb: convertingColor("yuvToRgb"),
 
   matrixCompMult: each((x, y) => `${x} * ${y}`),
   outerProduct: ([column, row]) => row.flatMap((y) => column.map((x) => `${x} * ${y}`)),

@@ -3,15 +3,8 @@ import { resolveAddress } from "../access.ts";
 import { matrixProduct } from "../operators.ts";
 import { indexOf, loadScalars, scalarPlaces } from "../places.ts";
 import { range } from "../scalars.ts";
-import type { Procedure } from "./formula.ts";
+import { giving, type Procedure } from "./formula.ts";
 import { writeSubpassLoad } from "./textures.ts";
-
-const giving = (...scalars: string[]): Procedure => {
-  return () => scalars;
-};
-
-/** Each invocation is a subgroup of its own. */
-const ownValue: Procedure = ({ values }, { operands }) => values.scalars(operands[0]);
 
 /** As OpenGL 4.4 and later define it. */
 const noise: Procedure = (_context, { type }) => range(type.size).map(() => "0");
@@ -57,17 +50,6 @@ export const PIPELINE_PROCEDURES: Readonly<Record<string, Procedure>> = {
   EndPrimitive: callPipeline("endPrimitive"),
   EndStreamPrimitive: callPipeline("endPrimitive"),
   barrier,
-
-  anyInvocation: ownValue,
-  allInvocations: ownValue,
-  allInvocationsEqual: giving("true"),
-  ballot: ({ values }, { operands }) => [`${values.scalar(operands[0])} ? 1n : 0n`],
-  readInvocation: ownValue,
-  readFirstInvocation: ownValue,
-  subgroupElect: giving("true"),
-  subgroupAll: ownValue,
-  subgroupAny: ownValue,
-  subgroupAllEqual: giving("true"),
 
   subpassLoad: writeSubpassLoad,
   helperInvocation: giving("!machine.isLive(lane)"),
