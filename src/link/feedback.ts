@@ -32,11 +32,13 @@ function alignmentOf(type: Type): number {
   return type.traits & Trait.Wide ? 2 * COMPONENT_BYTES : COMPONENT_BYTES;
 }
 
-/** A built-in can be captured even if the shader never names it. */
+/** Except in WebGL, a built-in can be captured even if the shader never names it. */
 function builtInOutput(module: Module, name: string): Variable | undefined {
   const { dialect } = module;
   const form = builtInForms(name).find(({ storage, requirement }) => storage === "out" && dialect.offers(requirement));
-  return form && (findGlobal(module, name) ?? createVariable(name, builtInType(form, dialect), "out", placeOf(module)));
+  const named = findGlobal(module, name);
+  if (form === undefined || dialect.webgl) return form && named;
+  return named ?? createVariable(name, builtInType(form, dialect), "out", placeOf(module));
 }
 
 function captureOf(module: Module, variable: Variable, leaf: Leaf, buffer: number, offset: number): NamedCapture {
@@ -100,6 +102,7 @@ function namedCaptures(linker: Linker, module: Module, outputs: readonly Variabl
       fail(placeOf(module), name, `the ${module.stage} shader has no such output`, hint);
       continue;
     }
+    if (module.dialect.webgl && whole.type.kind === "array") fail(variable, name, "WebGL captures no arrays");
     const type = index === undefined ? whole.type : innermost(whole.type);
     const leaf = { ...whole, name, type, firstScalar: whole.firstScalar + (index ?? 0) * type.size };
     const taken = takenScalars.get(variable) ?? new Slots();

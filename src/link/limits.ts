@@ -75,6 +75,10 @@ export function checkVaryingLimits(
   const components = sumOf(types, componentCount);
   const patchComponents = sumOf(leaves, ({ leaf }) => componentCount(leaf.type)) - components;
   const where = live[live.length - 1].variable;
+  // WebGL counts these as varyings.
+  for (const { name, type } of linker.dialect.webgl ? (consumer?.active ?? []) : []) {
+    if (/^gl_(FragCoord|FrontFacing|PointCoord)$/.test(name)) types.push(type);
+  }
   const from = producer?.module.stage;
   const to = consumer?.module.stage;
 

@@ -7,10 +7,8 @@ import { elementCount, innermost, type Type } from "../lang/types.ts";
 
 function shapeOf(type: Type): { width: number; height: number } {
   const { rows, columns } = innermost(type);
-  if (columns === 1) return { width: rows, height: elementCount(type) };
-  // A matrix counts as the square that holds it, and a `mat2` takes two whole rows.
-  const side = Math.max(rows, columns);
-  return { width: side === 2 ? 4 : side, height: side * elementCount(type) };
+  // A `mat2` takes two whole rows.
+  return { width: rows === 2 && columns === 2 ? 4 : rows, height: columns * elementCount(type) };
 }
 
 /** `types` are numeric, or arrays of one dimension. */

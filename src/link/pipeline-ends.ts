@@ -22,7 +22,7 @@ function describeBuiltIns(linker: Linker, stage: LinkedStage, storage: Variable[
     .flatMap((variable) => describe(linker, stage, portOf(linker, variable, stage.module.stage), null));
 }
 
-/** Active ones get their locations first, and only they must fit. `exclusive` ones may not overlap. */
+/** Active ones get their locations first, and except in WebGL 2 only they must fit. `exclusive` ones may not overlap. */
 function place(
   linker: Linker,
   stage: LinkedStage,
@@ -46,7 +46,8 @@ function place(
   const described = new Map<Port, ReflectedAttribute[]>();
   for (const port of passingFirst(ports, isActive)) {
     const shift = assignLocation(linker, slots, port);
-    if (isActive(port)) linker.checkEnd(limit, port.end + shift, port.variable, "location");
+    if (isActive(port) || linker.dialect.offers("webgl&300es"))
+      linker.checkEnd(limit, port.end + shift, port.variable, "location");
     described.set(port, describe(linker, stage, port, shift));
   }
   return ports.flatMap((port) => described.get(port) ?? []);

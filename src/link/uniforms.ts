@@ -143,8 +143,8 @@ function reflectBlock(linker: Linker, resource: LinkedResource, block: StructTyp
     dialect.webgl || dialect.vulkan ? 1 : 16,
   );
   const active = stages.length > 0;
-  if (active)
-    linker.checkEnd(isBuffer ? "maxShaderStorageBlockSize" : "maxUniformBlockSize", dataSize, variable, "byte");
+  const sizeLimit = isBuffer ? "maxShaderStorageBlockSize" : "maxUniformBlockSize";
+  if (active || dialect.webgl) linker.checkEnd(sizeLimit, dataSize, variable, "byte");
   countLeaves(linker, variable, elementCount(variable.type));
   const first = firstOf(linker.bindings, resource);
   for (const [index, name] of elementNames(block.name, variable.type).entries()) {

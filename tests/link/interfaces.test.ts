@@ -19,6 +19,7 @@ describe("varyings", () => {
     ["450", "layout(location = 1) out vec2 w;", "layout(location = 1) in float v;", ["varying-mismatch"]],
     ["450", "out B { float v; } b;", "in B { float v; };", []],
     ["450", "out B { float v, w; };", "in B { float w, v; };", ["varying-mismatch"]],
+    ["450", "layout(location = 1) out A { float a; };", "layout(location = 1) in B { float v; };", []],
     ["450", "out A { float v; };", "in B { float v; };", ["missing-output"]],
   ])("in %s, `%s` to `%s`", (version, outputs, inputs, codes) => {
     expect(codesOf(pair(outputs, inputs), { version })).toEqual(codes);
@@ -159,6 +160,13 @@ describe("limits", () => {
   ])("`%s` packs into four vectors: %s", (declarations, fits) => {
     const options = { version: "100", limits: { maxVertexUniformVectors: 4 } };
     expect(codesOf({ vert: using(declarations) }, options)).toEqual(fits ? [] : ["resource-limit"]);
+  });
+
+  test("WebGL counts gl_FragCoord as a varying", () => {
+    const options = { version: "100", limits: { maxVaryingVectors: 2 } };
+    const varying = "varying highp vec4 v[2];";
+    expect(codesOf(pair(varying, varying, "v[0]"), options)).toEqual([]);
+    expect(codesOf(pair(varying, varying, "v[0] + gl_FragCoord"), options)).toEqual(["resource-limit"]);
   });
 
   test.each([

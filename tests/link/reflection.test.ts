@@ -210,6 +210,13 @@ describe("transform feedback", () => {
     expect(codesOf({ vert }, { transformFeedbackVaryings: names })).toEqual(["transform-feedback"]);
   });
 
+  test("takes no arrays in WebGL", () => {
+    const sources = { vert: `out float a[2]; ${MAIN}` };
+    const options = { version: "300 es", transformFeedbackVaryings: ["a"] };
+    expect(codesOf(sources, options)).toEqual(["transform-feedback"]);
+    expect(codesOf(sources, { ...options, env: "gles" })).toEqual([]);
+  });
+
   test("follows the shader's qualifiers rather than the names", () => {
     const qualified = `layout(xfb_buffer = 1, xfb_offset = 8) out B { float x; double y; } b[2];
       out C { float idle; layout(xfb_offset = 8) vec2 z[2]; }; layout(xfb_stride = 64) out; ${MAIN}`;

@@ -58,6 +58,7 @@ const MERGES = [
     "#version 330\n#extension GL_ARB_gpu_shader_fp64 : require\nfloat f() { return float(1.0lf); }",
   ],
   ["a call that needs a conversion", calling("float f(int);", "f(1)"), "float f(float x) { return x; }"],
+  ["a call that is never made", calling("void missing(); float f() { if (1 > 2) missing(); return 1.0; }", "f()")],
   ["dead code that calls what is missing", calling("", "1.0"), "void missing(); void dead() { missing(); }"],
   [
     "a subroutine in another unit",
@@ -94,6 +95,7 @@ test.each([
   ["missing-main", "void f() {}", "void g() {}"],
   ["missing-body", "void f(); void main() { f(); }", "void f(int x) {}"],
   ["missing-body", "void f(int); void main() { f(1); }", "void f(float x) {} void f(uint x) {}"],
+  ["missing-body", "void f(); void main() { if (false) f(); else f(); }"],
   ["recursion", "void f(); void g() { f(); } void main() { g(); }", "void g(); void f() { g(); }"],
   ["duplicate-definition", MAIN, MAIN],
   ["function-mismatch", `int f(); ${MAIN}`, "float f() { return 1.0; }"],
