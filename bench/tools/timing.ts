@@ -31,7 +31,7 @@ export async function leastOfRounds(rounds: number, measures: readonly Measure[]
   return least;
 }
 
-const WARM_UP_PASSES = 5;
+const WARM_UP_PASSES = 12;
 
 export async function warmUp(work: () => unknown): Promise<void> {
   for (let pass = 0; pass < WARM_UP_PASSES; pass++) await work();

@@ -194,6 +194,7 @@ test.each([
   ["check mesh.vert -I gone", /-I gone: there is no such folder/],
   ["check mesh.vert -D 1x", /NAME=VALUE/],
   ["check mesh.vert --limit maxDrawBufers=1", /did you mean `maxDrawBuffers`/],
+  ["check mesh.vert --extension GL_EXT_frag_dpeth=off", /did you mean `EXT_frag_depth`/],
   ["build mesh.vert --target wgsl -o out", /wgsl is not built yet/],
   ["build mesh.vert -O -o out", /-O is not built yet/],
   ["build mesh.vert mesh.frag -o out", /--out-dir/],

@@ -6,13 +6,14 @@ import type { Declaration, Declarator, UserFunction, Variable } from "../../tree
 import { Level } from "../text/precedence.ts";
 import { braced } from "../text/writer.ts";
 import type { ExpressionPrinter } from "./expressions.ts";
-import { DefaultPrecisions, layoutText, memberLayout, storageKeyword, words } from "./qualifiers.ts";
+import { DefaultPrecisions, flagsText, layoutText, memberLayout, storageKeyword, words } from "./qualifiers.ts";
 
 /** The flags that a statement of their own can add to a variable. */
 export const LATE_FLAGS = Flag.invariant | Flag.precise;
 
 /** `invariant x` and `precise x`. */
 export function lateQualifications(name: string, flags: number): string[] {
+  if ((flags & LATE_FLAGS) === 0) return [];
   return flagKeywords(flags & LATE_FLAGS).map((keyword) => `${keyword} ${name}`);
 }
 
@@ -56,7 +57,7 @@ export class DeclarationPrinter {
   private fieldQualifiers({ type, precision, flags, layout }: Field, block: Variable | null): string {
     return words(
       layoutText(block === null ? layout : memberLayout(layout, block.layout)),
-      ...flagKeywords(flags & ~(block?.flags ?? 0)),
+      flagsText(flags & ~(block?.flags ?? 0)),
       this.precisions.keyword(type, precision, flags),
     );
   }
@@ -64,14 +65,15 @@ export class DeclarationPrinter {
   private qualifiers(variable: Variable, flags: number): string {
     return words(
       layoutText(variable.layout),
-      ...flagKeywords(flags),
+      flagsText(flags),
       storageKeyword(variable, this.dialect),
       this.precisions.keyword(variable.type, variable.precision, flags),
     );
   }
 
-  /** A tessellation input is as long as the device's largest patch, so its length is left to the device. */
-  private variableDimensions({ type, storage, flags }: Variable): string {
+  /** Some lengths are the device's to say: a tessellation input is as long as its largest patch. */
+  private variableDimensions({ name, type, storage, flags }: Variable): string {
+    if (name === "gl_LastFragData") return "[gl_MaxDrawBuffers]";
     const readsPatch = storage === "in" && this.dialect.stage.startsWith("tess") && (flags & Flag.patch) === 0;
     if (readsPatch && type.kind === "array") return `[]${this.expressions.dimensions(type.element)}`;
     return this.expressions.dimensions(type);
@@ -98,12 +100,13 @@ export class DeclarationPrinter {
     for (const { variable } of fresh) this.declared.add(variable);
     if (fresh.length === 0) return struct === null ? [] : [this.baseType(struct)];
 
-    const groups = this.groupByQualifiers(fresh);
-    return groups.flatMap((group) => {
+    const texts: string[] = [];
+    for (const group of this.groupByQualifiers(fresh)) {
       const late = this.lateFlags(group);
-      const qualifications = group.flatMap(({ variable }) => lateQualifications(variable.name, variable.flags & late));
-      return [this.together(group, group[0].variable.flags & ~late), ...qualifications];
-    });
+      texts.push(this.together(group, group[0].variable.flags & ~late));
+      for (const { variable } of group) texts.push(...lateQualifications(variable.name, variable.flags & late));
+    }
+    return texts;
   }
 
   /** Atomic counters that were declared together each have their own offset. */
@@ -134,7 +137,7 @@ export class DeclarationPrinter {
 
   signature({ name, returnType, precision, flags, parameters }: UserFunction, shownName: string = name): string {
     return words(
-      ...flagKeywords(flags),
+      flagsText(flags),
       this.precisions.keyword(returnType, precision, flags),
       this.baseType(returnType) + this.expressions.dimensions(returnType),
       `${shownName}(${parameters.map((parameter) => this.parameter(parameter)).join(", ")})`,

@@ -5,7 +5,9 @@ import { type Expression, specializedLengthOf } from "../../tree/nodes.ts";
 import { atLevel, chained, Level, type Phrase, phrase, prefixed } from "../text/precedence.ts";
 import { scalarPhrase } from "./literals.ts";
 
-const LONE_NUMBER = /^[\d.][\w.]*(?:[eE][-+]\w+)?$/;
+function isLiteral(node: Expression): boolean {
+  return node.kind === "convert" ? isLiteral(node.operands[0]) : node.kind === "literal";
+}
 
 export class ExpressionPrinter {
   private readonly dialect: Dialect;
@@ -41,7 +43,9 @@ export class ExpressionPrinter {
     const text = this.text(base, Level.postfix);
     // The fields of a block with no instance name are written bare.
     if (text === "") return phrase(name);
-    return phrase(LONE_NUMBER.test(text) ? `(${text}).${name}` : `${text}.${name}`);
+    // The point would be read as part of a number.
+    const isNumber = isLiteral(base) && /^[\d.]/.test(text);
+    return phrase(isNumber ? `(${text}).${name}` : `${text}.${name}`);
   }
 
   private phrase(node: Expression): Phrase {

@@ -1,4 +1,4 @@
-import { versionText } from "../../lang/dialect.ts";
+import { type Dialect, versionText } from "../../lang/dialect.ts";
 import { Flag } from "../../lang/qualifiers.ts";
 import type { Field } from "../../lang/types.ts";
 import type { Module, Statement, Variable } from "../../tree/nodes.ts";
@@ -7,11 +7,18 @@ import { LATE_FLAGS, lateQualifications } from "./declarations.ts";
 import { layoutText } from "./qualifiers.ts";
 import { StatementPrinter } from "./statements.ts";
 
+function isStillNeeded(extension: string, dialect: Dialect): boolean {
+  // These two only switch on directives, which are gone by now.
+  if (extension.startsWith("GL_GOOGLE_")) return false;
+  // Where `#extension` can stand between code, one that is off at the end may have been on for a part.
+  if (extension === "all" || dialect.vulkan || dialect.env === "webgl1") return true;
+  return dialect.holds(extension.slice("GL_".length));
+}
+
 function printDirectives({ dialect, pragmas }: Module, writer: Writer): void {
   writer.line(`#version ${versionText(dialect.version)}`);
   for (const [extension, behavior] of dialect.requested) {
-    // These two only switch on directives, which are gone by now.
-    if (!extension.startsWith("GL_GOOGLE_")) writer.line(`#extension ${extension} : ${behavior}`);
+    if (isStillNeeded(extension, dialect)) writer.line(`#extension ${extension} : ${behavior}`);
   }
   // A final backslash would join the next line to the pragma.
   for (const pragma of pragmas) writer.line(`#pragma ${pragma}`.replace(/[\s\\]+$/, ""));

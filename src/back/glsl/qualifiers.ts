@@ -1,32 +1,45 @@
 import type { Dialect } from "../../lang/dialect.ts";
-import { Flag, type Layout, layoutEntryText, type Precision } from "../../lang/qualifiers.ts";
+import { Flag, flagKeywords, type Layout, layoutEntryText, NO_LAYOUT, type Precision } from "../../lang/qualifiers.ts";
 import { FLOAT, INT, innermost, isNumeric, type Type } from "../../lang/types.ts";
 import type { Variable } from "../../tree/nodes.ts";
 
 /** Joins the parts that are not empty. */
 export function words(...parts: string[]): string {
-  return parts.filter((part) => part !== "").join(" ");
+  let text = "";
+  for (const part of parts) {
+    if (part !== "") text = text === "" ? part : `${text} ${part}`;
+  }
+  return text;
 }
 
-/** Names come before numbers, whatever order the layout was built in. */
+/** Every flag up to `const` has a keyword. */
+const KEYWORD_FLAGS = 2 * Flag.const - 1;
+
+export function flagsText(flags: number): string {
+  return (flags & KEYWORD_FLAGS) === 0 ? "" : flagKeywords(flags).join(" ");
+}
+
+/** The keys that people write first. */
+const LEADING_KEYS = ["primitive", "packing", "location", "set"];
+
+/** The order does not depend on how the layout was built: after the leading keys, it is that of the alphabet. */
 export function layoutText(layout: Readonly<Layout>): string {
-  const names: string[] = [];
-  const numbers: string[] = [];
-  for (const [key, value] of Object.entries(layout).sort(([a], [b]) => layoutRank(a).localeCompare(layoutRank(b)))) {
-    if (value !== undefined) (typeof value === "number" ? numbers : names).push(layoutEntryText(key, value));
-  }
-  const entries = [...names, ...numbers];
+  if (layout === NO_LAYOUT) return "";
+  const values = layout as Readonly<Record<string, number | string | true | undefined>>;
+  const keys = new Set([...LEADING_KEYS, ...Object.keys(layout).sort()]);
+  const entries = [...keys].flatMap((key) => (values[key] === undefined ? [] : layoutEntryText(key, values[key])));
   return entries.length === 0 ? "" : `layout(${entries.join(", ")})`;
 }
 
-/** The keys that people write first; the others follow in the order of the alphabet. */
-const LEADING_KEYS = ["primitive", "packing", "location", "set"];
-
-function layoutRank(key: string): string {
-  return LEADING_KEYS.includes(key) ? String(LEADING_KEYS.indexOf(key)) : key;
-}
-
-const INHERITED_KEYS = ["packing", "matrixOrder", "stream", "xfb_buffer", "samplerBinding", "imageBinding"] as const;
+const INHERITED_KEYS = [
+  "packing",
+  "matrixOrder",
+  "align",
+  "stream",
+  "xfb_buffer",
+  "samplerBinding",
+  "imageBinding",
+] as const;
 
 /** A field's layout without what its block says already. */
 export function memberLayout(field: Readonly<Layout>, block: Readonly<Layout>): Layout {

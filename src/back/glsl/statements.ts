@@ -117,6 +117,12 @@ export class StatementPrinter {
   }
 
   private loop(loop: Loop): void {
+    if (loop.initializer.length > 1) {
+      // Only one statement fits in the header.
+      this.open("", [...loop.initializer.slice(0, -1), { ...loop, initializer: loop.initializer.slice(-1) }]);
+      this.writer.line("}");
+      return;
+    }
     if (loop.kind === "for") {
       const initializer = this.loopInitializer(loop.initializer);
       const condition = this.loopCondition(loop);

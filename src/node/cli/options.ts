@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { didYouMean } from "../../base/suggest.ts";
 import { DEFAULT_LIMITS, type ExtensionChoice, type Limits } from "../../lang/device.ts";
 import { ENVIRONMENTS, type Environment } from "../../lang/dialect.ts";
+import { EXTENSIONS, tableNamesOf } from "../../lang/extensions.ts";
 import { STAGES, type Stage } from "../../lang/stages.ts";
 import { UsageError } from "./errors.ts";
 import { stageOfWord } from "./suffixes.ts";
@@ -60,9 +61,16 @@ function parseSwitch(text: string): boolean {
   throw new InvalidArgumentError("The value is on or off.");
 }
 
+/** A device's whole list may name what we do not know, but a single name that changes nothing is a slip. */
+function knownExtension(name: string): string {
+  if (tableNamesOf(name).some((each) => EXTENSIONS.has(each))) return name;
+  const hint = didYouMean(name.replace(/^GL_/, ""), EXTENSIONS.keys());
+  throw new InvalidArgumentError(`No shader extension is named ${name}${hint === undefined ? "." : `; ${hint}`}`);
+}
+
 function parseExtension(text: string): [string, boolean][] {
   const [names, value = "on"] = splitAssignment(text);
-  return parseList(names).map((name) => [name, parseSwitch(value)]);
+  return parseList(names).map((name) => [knownExtension(name), parseSwitch(value)]);
 }
 
 function parseLimit(text: string, earlier: Partial<Limits> = {}): Partial<Limits> {

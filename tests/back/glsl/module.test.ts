@@ -52,6 +52,21 @@ describe("what the tree holds in another way comes out with the same meaning", (
     ],
     ["a struct inside another", "110\nstruct A { struct B { int x; } b; };", "struct B { int x; }; struct A { B b; };"],
     [
+      "two structs in a loop's header",
+      "110\nvoid main() { for (struct A { struct B { int x; } b; } a;;) break; }",
+      "void main() { { struct B { int x; }; for (struct A { B b; } a;;) { break; } } }",
+    ],
+    [
+      "a length that is the device's",
+      "120\n#extension GL_EXT_shader_framebuffer_fetch : enable\nvec4 gl_LastFragData[gl_MaxDrawBuffers];",
+      "#extension GL_EXT_shader_framebuffer_fetch : enable vec4 gl_LastFragData[gl_MaxDrawBuffers];",
+    ],
+    [
+      "an extension that is switched off again",
+      "450\n#extension GL_ARB_gpu_shader_int64 : enable\n#extension all : disable\nint int64_t;",
+      "int int64_t;",
+    ],
+    [
       "default layouts",
       "450\nlayout(std140, row_major) uniform; uniform U { mat2 a; layout(column_major) mat2 b; };",
       "layout(std140, row_major) uniform U { mat2 a; layout(column_major) mat2 b; };",
