@@ -230,6 +230,18 @@ describe("vertices", () => {
     });
   });
 
+  test("are captured as the shader's own qualifiers say, stream by stream", () => {
+    const program = programOf({
+      vertex: "void main() {}",
+      geometry: `layout(points) in; layout(points, max_vertices = 3) out;
+        layout(xfb_offset = 0) out Bare { float list[2]; };
+        layout(stream = 1, xfb_buffer = 1, xfb_offset = 0) out int other;
+        void main() { list = float[](1, 2); EmitStreamVertex(0); other = 3; EmitStreamVertex(1); other = 4; EmitStreamVertex(1); }`,
+    });
+    expect(Object.values(draw(program, { count: 1 }).captured)).toEqual([[[1, 2]], [3, 4]]);
+    expect(draw(program, { count: 1, capture: ["list[1]"] }).captured).toEqual({ "list[1]": [2] });
+  });
+
   test("pass through tessellation and geometry stages", () => {
     const program = programOf({
       vertex: "in float x; out float a; void main() { a = x; }",

@@ -64,7 +64,8 @@ function attachmentsOf(options: DrawOptions, outputs: readonly ColorOutput[], co
 }
 
 function capturedPaths(options: DrawOptions, session: Session): readonly string[] {
-  const { capture = session.linked.reflection.transformFeedback.varyings.map(({ name }) => name) } = options;
+  const { varyings } = session.linked.reflection.transformFeedback;
+  const { capture = varyings.map(({ name, size }) => (size > 1 ? name.replace(/\[0\]$/, "") : name)) } = options;
   if (Array.isArray(capture) && capture.every((path) => typeof path === "string")) {
     return capture.filter((path) => !/^gl_(SkipComponents|NextBuffer)/.test(path));
   }

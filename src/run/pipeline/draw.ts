@@ -73,16 +73,19 @@ export function restartIndexOf(indices: ArrayLike<number>): number {
   return "BYTES_PER_ELEMENT" in indices ? 256 ** Number(indices.BYTES_PER_ELEMENT) - 1 : -1;
 }
 
-/** The vertex numbers of each run between restarts. */
-function runsOf({ first, count, indices, baseVertex }: DrawCall): number[][] {
-  if (indices === null) return [Array.from({ length: count }, (_, index) => first + index)];
-  const restart = restartIndexOf(indices);
-  const runs: number[][] = [[]];
-  for (let at = first; at < first + count; at++) {
-    if (indices[at] === restart) runs.push([]);
-    else runs[runs.length - 1].push(indices[at] + baseVertex);
+/** Where each run between restarts begins and ends, among the indices or the vertices. */
+function runsOf({ first, count, indices }: DrawCall): [start: number, end: number][] {
+  const runs: [number, number][] = [];
+  let start = first;
+  if (indices !== null) {
+    const restart = restartIndexOf(indices);
+    for (let at = first; at < first + count; at++) {
+      if (indices[at] !== restart) continue;
+      runs.push([start, at]);
+      start = at + 1;
+    }
   }
-  return runs;
+  return [...runs, [start, first + count]];
 }
 
 /** Everything after the vertex stage, joined from the last step to the first. */
@@ -121,20 +124,14 @@ export function runDraw(
   const sink = buildSink(vertex, stages, bindings, state, targets);
   const shading = new VertexShading(vertex, bindings, call.attributes, call);
   const runs = runsOf(call);
+  const { indices, baseVertex } = call;
   for (let instance = 0; instance < call.instances; instance++) {
     shading.beginInstance(instance);
-    const shaded = new Map<number, Vertex>();
     let id = 0;
-    for (const run of runs) {
-      const vertexAt = (position: number): Vertex => {
-        let result = shaded.get(run[position]);
-        if (result === undefined) {
-          result = shading.shade(run[position]);
-          shaded.set(run[position], result);
-        }
-        return result;
-      };
-      for (const group of assemble(call.mode, run.length, state.patchSize)) {
+    for (const [start, end] of runs) {
+      const vertexAt = (position: number): Vertex =>
+        shading.shade(indices === null ? start + position : indices[start + position] + baseVertex);
+      for (const group of assemble(call.mode, end - start, state.patchSize)) {
         for (const piece of group.pieces) {
           sink({ vertices: piece.map(vertexAt), provoking: vertexAt(group[state.provokingVertex]), id, stream: 0 });
         }

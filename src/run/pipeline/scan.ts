@@ -73,7 +73,8 @@ export function scanLine(from: Point, to: Point, bounds: Rectangle, sink: RowSin
   const length = to[major] - from[major];
   const first = length > 0 ? firstPixel(from[major]) : Math.floor(to[major] + 0.5);
   const end = length > 0 ? firstPixel(to[major]) : Math.floor(from[major] + 0.5);
-  for (let step = first; step < end; step++) {
+  const limit = bounds[major] + (major === "x" ? bounds.width : bounds.height);
+  for (let step = Math.max(first, bounds[major]); step < Math.min(end, limit); step++) {
     const across = from[minor] + ((step + 0.5 - from[major]) * (to[minor] - from[minor])) / length;
     // A line that runs between two pixels takes the lower or left one.
     const other = Math.ceil(across) - 1;

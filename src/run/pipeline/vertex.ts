@@ -25,6 +25,8 @@ export interface DrawParameters {
   readonly baseInstance: number;
 }
 
+const MOST_VERTICES_KEPT = 2 ** 14;
+
 /** What no array feeds is (0, 0, 0, 1), but for two legacy attributes. */
 function setDefaults(inputs: Float64Array, port: Port): void {
   const vector = innermost(port.type);
@@ -42,6 +44,8 @@ export class VertexShading {
   private readonly vertexId: Port | undefined;
   private readonly baseInstance: number;
   private instanceId = 0;
+  /** By vertex number, for the current instance. */
+  private readonly shaded = new Map<number, Vertex>();
 
   constructor(stage: CompiledStage, bindings: Bindings, attributes: readonly Attribute[], draw: DrawParameters) {
     this.instance = stage.instantiate(bindings.resourcesFor(stage));
@@ -60,11 +64,22 @@ export class VertexShading {
 
   beginInstance(instanceId: number): void {
     this.instanceId = instanceId;
+    this.shaded.clear();
     this.setAll(["gl_InstanceID", "gl_InstanceIDARB", "gl_InstanceIDEXT"], instanceId);
     this.setAll(["gl_InstanceIndex"], this.baseInstance + instanceId);
   }
 
   shade(vertexId: number): Vertex {
+    let vertex = this.shaded.get(vertexId);
+    if (vertex === undefined) {
+      if (this.shaded.size === MOST_VERTICES_KEPT) this.shaded.clear();
+      vertex = this.run(vertexId);
+      this.shaded.set(vertexId, vertex);
+    }
+    return vertex;
+  }
+
+  private run(vertexId: number): Vertex {
     const { inputs, outputs } = this.instance;
     for (const { slot, scalar, data, size, offset, stride, divisor } of this.attributes) {
       const element = divisor === 0 ? vertexId : this.baseInstance + Math.floor(this.instanceId / divisor);

@@ -14,4 +14,6 @@ export const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["build", () => import("./build.ts")],
   ["reflect", () => import("./reflect.ts")],
   ["dump", () => import("./dump.ts")],
+  ["run", () => import("./run.ts")],
+  ["test", () => import("./test.ts")],
 ]);

@@ -1,4 +1,5 @@
 import { identity, setBuiltIn, setLegacyMatrices } from "../../bindings/legacy.ts";
+import { MAX_SIDE } from "../../bindings/texture-values.ts";
 import type { DrawState } from "../../pipeline/state.ts";
 import type { CommandTable, Machine } from "../machine.ts";
 import { Verdict } from "../parse.ts";
@@ -97,7 +98,7 @@ export const STATE_COMMANDS: CommandTable = {
   },
   "viewport indexed"({ state }, words): void {
     const index = words.count(15);
-    const [x, y, width, height] = words.numbers(4).map(Math.round);
+    const [x, y, width, height] = [-MAX_SIDE, -MAX_SIDE, 0, 0].map((lowest) => words.count(MAX_SIDE, lowest));
     state.viewports[index] = { x, y, width, height };
   },
   "memory barrier": nothing,

@@ -1,0 +1,118 @@
+import { type Command, Option } from "commander";
+import { printable } from "../../../base/format.ts";
+import { ArgumentError } from "../../../run/arguments.ts";
+import { UsageError } from "../errors.ts";
+import { identityOf } from "../files.ts";
+import { findShaders } from "../inputs.ts";
+import { addShaderFlags, repeatable, type ShaderFlags } from "../options.ts";
+import { Report } from "../report.ts";
+import { type Job, linkJob, renderInBands } from "../run/bands.ts";
+import { encodePng } from "../run/png.ts";
+import { completeShadertoy } from "../run/shadertoy.ts";
+import {
+  FILTERS,
+  parseCount,
+  parseNumber,
+  parseSize,
+  parseTexture,
+  parseUniform,
+  uniformsOf,
+  type ValueFlags,
+  WRAPS,
+} from "../run/values.ts";
+import { parseShaderName } from "../suffixes.ts";
+import { createProgress } from "../terminal.ts";
+import { writeFiles } from "../write.ts";
+
+interface RunFlags extends ShaderFlags, ValueFlags {
+  output: string;
+  loopBudget?: number;
+  reportIndices?: boolean;
+  jobs?: number;
+}
+
+const BAR_WIDTH = 30;
+
+export function define(command: Command): void {
+  command
+    .summary("render a fragment shader to a PNG, on the CPU")
+    .description(
+      "Render a fragment shader to a PNG, on the CPU. A file with Shadertoy's mainImage runs as it is. Uniforms " +
+        "with a usual name for the resolution or the time are set for you.",
+    )
+    .argument("<files...>", "a fragment shader, and perhaps a full-screen vertex shader; - for standard input")
+    .requiredOption("-o, --output <file>", "the PNG to write; - for standard output")
+    .addOption(new Option("--size <WxH>", "in pixels").argParser(parseSize).default([512, 512], "512x512"))
+    .option("--time <seconds>", "for iTime, u_time and the like", parseNumber, 0)
+    .option("--uniform <name=value>", "such as color=1,0.5,0; JSON for structs", repeatable(parseUniform))
+    .option("--texture <name=file>", "a PNG for a sampler2D", repeatable(parseTexture))
+    .addOption(new Option("--filter <filter>", "of textures; linear, or mipmap for mainImage").choices(FILTERS))
+    .addOption(new Option("--wrap <wrap>", "of textures; clamp, or repeat for mainImage").choices(Object.keys(WRAPS)))
+    .option("--loop-budget <rounds>", "for the loops of one pixel; ten million by default", parseCount)
+    .option("--report-indices", "warn of each index that is out of range")
+    .option("-j, --jobs <threads>", "by default one to each core, if the picture is slow", parseCount);
+  addShaderFlags(command);
+}
+
+function checkOutput({ output, format, texture = [] }: RunFlags, paths: readonly string[]): void {
+  if (output === "") throw new UsageError("the name of the output is empty");
+  if (output === "-" && (format === "json" || process.stdout.isTTY)) {
+    throw new UsageError(`a PNG cannot go to standard output with ${format === "json" ? "JSON" : "a terminal"} there`);
+  }
+  if (/\.(jpe?g|gif|webp|bmp|tiff?|exr)$/i.test(output))
+    throw new UsageError(`cannot write ${output}: only PNG is written`);
+  const input = [...paths, ...texture.map(([, path]) => path)].find((path) => identityOf(path) === identityOf(output));
+  if (input !== undefined && output !== "-") throw new UsageError(`the output would replace the input ${input}`);
+}
+
+async function readSources(
+  paths: string[],
+  flags: RunFlags,
+): Promise<{ sources: Job["sources"]; isShadertoy: boolean }> {
+  const usualStage = paths.every((path) => parseShaderName(path)) ? undefined : "fragment";
+  const inputs = await findShaders(paths, flags.stage ?? usualStage);
+  if (inputs.filter(({ stage }) => stage === "fragment").length !== 1) {
+    throw new UsageError("tepui run takes one fragment shader", "name it like picture.frag, or pass --stage fragment");
+  }
+  let isShadertoy = false;
+  const sources = inputs.map(({ path, stage, read }) => {
+    const bytes = read();
+    const completed = stage === "fragment" ? completeShadertoy(bytes) : undefined;
+    isShadertoy ||= completed !== undefined;
+    return { path, stage, bytes: completed ?? bytes };
+  });
+  return { sources, isShadertoy };
+}
+
+function progressBar(fraction: number): string {
+  return `[${"#".repeat(Math.floor(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, "-")}] ${Math.floor(100 * fraction)}%`;
+}
+
+export async function run(paths: string[], flags: RunFlags): Promise<number> {
+  const { sources, isShadertoy } = await readSources(paths, flags);
+  const inputPaths = sources.map(({ path }) => path);
+  checkOutput(flags, inputPaths);
+  const report = new Report(flags);
+  const program = linkJob({ sources, flags });
+  report.add(program);
+  if (!program.ok) return report.finish("", {});
+
+  const { output, size, loopBudget, reportIndices, jobs } = flags;
+  const [width, height] = size;
+  const uniforms = uniformsOf(program.reflection, flags, isShadertoy);
+  const job = { sources, flags, options: { width, height, uniforms, loopBudget, reportIndices } };
+  const progress = createProgress();
+  const rendered = await renderInBands(program, job, jobs, (fraction) => progress.show(progressBar(fraction)))
+    .catch((error: unknown) => {
+      throw error instanceof ArgumentError ? new UsageError(error.message) : error;
+    })
+    .finally(progress.end);
+  report.add(rendered);
+  if (!rendered.ok) return report.finish("", {});
+
+  const content = encodePng(width, height, rendered.bytes);
+  if (output === "-") process.stdout.write(content);
+  else writeFiles([{ path: output, content }]);
+  const summary = output === "-" ? "" : `Wrote ${printable(output)} (${width}x${height})\n`;
+  return report.finish(summary, { output, width, height, threads: rendered.threads });
+}
