@@ -2,7 +2,7 @@ import { NOWHERE } from "../base/sources.ts";
 import { Flag } from "../lang/qualifiers.ts";
 import { type StructType, type Type, typeName } from "../lang/types.ts";
 import { Cloner } from "../tree/clone.ts";
-import type { Declaration, Declarator, Module, Statement, UserFunction, Variable } from "../tree/nodes.ts";
+import type { Declaration, Declarator, Expression, Module, Statement, UserFunction, Variable } from "../tree/nodes.ts";
 import { findExpression, signatureText } from "../tree/queries.ts";
 import { sameStructure } from "./agreement.ts";
 import { blockOf, groupBy, isBuiltIn, linkKey } from "./declarations.ts";
@@ -17,6 +17,14 @@ const DIRECTIONS = Flag.in | Flag.out;
 
 function isSubroutine(candidate: UserFunction): boolean {
   return candidate.subroutineTypes.length > 0;
+}
+
+/** A call sees the overloads of every unit and of a newer version now, so it must say which one it means. */
+class ExplicitCloner extends Cloner {
+  override expression(original: Expression): Expression {
+    const copy = super.expression(original);
+    return copy.kind === "convert" ? { ...copy, kind: "construct" } : copy;
+  }
 }
 
 class Merger {
@@ -34,7 +42,7 @@ class Merger {
     this.linker = linker;
     this.stage = stage;
     this.names = new Names(linker, units);
-    this.cloner = new Cloner({
+    this.cloner = new (units.length > 1 ? ExplicitCloner : Cloner)({
       type: (original) => this.types.get(original),
       function: (original) => this.functions.get(original),
       variable: (original) => this.variables.get(original),
@@ -123,8 +131,10 @@ class Merger {
   private mergeFunction(originals: readonly UserFunction[], name: string): UserFunction {
     const home = originals.find((each) => each.body !== null) ?? originals[0];
     const merged = this.cloner.copySignature({ ...home, name });
-    const shapeOf = (each: UserFunction): string =>
-      `${typeName(this.cloner.type(each.returnType))} ${this.parameterTypes(each)} ${each.parameters.map(({ flags }) => flags & DIRECTIONS)}`;
+    const shapeOf = (each: UserFunction): string => {
+      const directions = each.parameters.map(({ flags }) => flags & DIRECTIONS);
+      return `${typeName(this.cloner.type(each.returnType))} ${this.parameterTypes(each)} ${directions}`;
+    };
     for (const original of originals) {
       this.functions.set(original, merged);
       if (original === home) continue;

@@ -1,4 +1,4 @@
-import { Dialect } from "../lang/dialect.ts";
+import { Dialect, type Version } from "../lang/dialect.ts";
 import { findMissingBodies, findRecursion, reachableFunctions } from "../tree/call-graph.ts";
 import { createModule } from "../tree/create.ts";
 import type { Module, UserFunction } from "../tree/nodes.ts";
@@ -20,8 +20,10 @@ function commonDialect(units: readonly Unit[]): Dialect {
   if (units.length === 1) return newest;
   const dialects = units.map((unit) => unit.module.dialect);
   const hasCompatibility = dialects.some(({ version }) => version.profile === "compatibility");
-  const profile = hasCompatibility ? "compatibility" : newest.version.profile;
-  const common = new Dialect({ ...newest.version, profile }, newest.stage, newest.env, newest.device);
+  const { number } = newest.version;
+  // GLSL 1.40 alone has no way to ask for the compatibility profile.
+  const compatible: Version = { number: number === 140 ? 150 : number, profile: "compatibility" };
+  const common = new Dialect(hasCompatibility ? compatible : newest.version, newest.stage, newest.env, newest.device);
   for (const { requested } of dialects) {
     for (const [extension, behavior] of requested) common.setBehavior(extension.slice("GL_".length), behavior);
   }

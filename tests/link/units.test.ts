@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { toGlsl } from "../../src/api/glsl.ts";
 import { compile, link } from "../../src/api/index.ts";
 import { Trait, typeName } from "../../src/lang/types.ts";
+import { findMain, signatureText } from "../../src/tree/queries.ts";
 import { visitStatements } from "../../src/tree/visit.ts";
 import { describeWith, pathOf, program } from "../support/needs.ts";
 import { codesOf, linkAll, linked, MAIN, reflect } from "./support.ts";
@@ -57,6 +58,11 @@ const MERGES = [
     `#version 330\n${calling("float f();", "f()")}`,
     "#version 330\n#extension GL_ARB_gpu_shader_fp64 : require\nfloat f() { return float(1.0lf); }",
   ],
+  [
+    "GLSL 1.20 with 1.40",
+    `#version 120\n${calling("float f();", "gl_Vertex * f()")}`,
+    "#version 140\nfloat f() { return float(gl_InstanceID); }",
+  ],
   ["a call that needs a conversion", calling("float f(int);", "f(1)"), "float f(float x) { return x; }"],
   ["a call that is never made", calling("void missing(); float f() { if (1 > 2) missing(); return 1.0; }", "f()")],
   ["dead code that calls what is missing", calling("", "1.0"), "void missing(); void dead() { missing(); }"],
@@ -80,6 +86,15 @@ function printMerged(units) {
 
 test.each(MERGES)("%s prints as one shader", (_name, ...units) => {
   expect(link([compile(printMerged(units), { stage: "vertex" })]).diagnostics).toEqual([]);
+});
+
+test("a call keeps its overload when another unit has one that fits better", () => {
+  const printed = printMerged([
+    "float f(int x) { return 2.0; } float g() { return f(0); }",
+    calling("float g(); float f(float x) { return x; }", "f(gl_VertexID) + g()"),
+  ]);
+  const [{ module }] = linked({ vert: printed }).stages;
+  expect([...findMain(module).calls.keys()].map(signatureText)).toEqual(["f(float)", "g()"]);
 });
 
 const glslang = program("glslang");
