@@ -23,7 +23,7 @@ import {
   specializedLengthOf,
   type Update,
 } from "../../tree/nodes.ts";
-import { findExpression, leftSpine, writesOperand } from "../../tree/queries.ts";
+import { leftSpine } from "../../tree/queries.ts";
 import { remove } from "../edit.ts";
 import type { BinaryOp, Value } from "../nodes.ts";
 import { dependsOnSpecialization } from "../specializations.ts";
@@ -185,10 +185,6 @@ function lowerConstructor(context: Lowering, node: Construct): Value {
   return withPrecision(context, builder.construct(type, parts), node.precision);
 }
 
-function hasEffects(node: Expression): boolean {
-  return node.kind === "call" || node.operands.some((_, index) => writesOperand(node, index));
-}
-
 function lowerLength(context: Lowering, node: Length): Value {
   const { builder } = context;
   const [base] = node.operands;
@@ -197,7 +193,8 @@ function lowerLength(context: Lowering, node: Length): Value {
     const place = lowerPlace(context, base);
     return builder.from(node).length(addressOfPlace(context, place));
   }
-  if (findExpression(base, hasEffects) !== null) lowerExpression(context, base);
+  // Only for its effects: the rest is swept away.
+  lowerPlace(context, base);
   const specialized = type.kind === "array" ? specializedLengthOf(type) : null;
   if (specialized !== null) return convertTo(context, INT, lowerExpression(context, specialized));
   return builder.from(node).int(indexedLength(type as NumericType));

@@ -123,10 +123,14 @@ export class Coalescer {
     }
   }
 
-  /** These go first, since a test can move to its loop's header only if it copies nothing. */
+  /**
+   * These go first, since a test can move to its loop's header only if it copies nothing. That of a counted loop must,
+   * and it can as long as its parameters and results have joined nothing else.
+   */
   private joinAtLoopTests(): void {
-    for (const [loop, { test }] of factsOf(this.subject, LOOPS)) {
-      for (const [index, value] of test?.exit.operands.entries() ?? []) {
+    const loops = factsOf(this.subject, LOOPS);
+    for (const loop of new Set([...this.plan.counters.keys(), ...loops.keys()])) {
+      for (const [index, value] of loops.get(loop)?.test?.exit.operands.entries() ?? []) {
         if (!this.plan.isEmbedded(value)) this.join(this.groupOf(loop.results[index]), this.groupOf(value));
       }
     }

@@ -7,6 +7,7 @@ import type { JoinModel } from "../create.ts";
 import type { SsaFunction, Value } from "../nodes.ts";
 import { Coalescer, type Group } from "./coalesce.ts";
 import type { Globals } from "./globals.ts";
+import { memoryOfParameter } from "./parameters.ts";
 import { Plan } from "./plan.ts";
 
 /** Its name is only a wish until `declareLocals` has settled it. */
@@ -42,8 +43,12 @@ export class Raising {
       const parameter = { ...original, ...globals.qualify({ ...original, flags }), name: original.name || "unused" };
       this.parameters.set(original, parameter);
       this.variables.set(group, parameter);
+      const local = group.members.length <= 1 ? memoryOfParameter(subject, this.plan, original) : undefined;
+      if (local !== undefined && !this.memory.has(local)) this.memory.set(local, parameter);
     }
-    for (const local of subject.locals) this.memory.set(local, this.createLocal(local, local.flags & Flag.precise));
+    for (const local of subject.locals) {
+      if (!this.memory.has(local)) this.memory.set(local, this.createLocal(local, local.flags & Flag.precise));
+    }
   }
 
   createLocal({ name, type, precision }: JoinModel, flags = 0): Local {

@@ -58,11 +58,12 @@ function expressionsOf(statement: Statement): (Expression | null)[] {
   }
 }
 
-/** The variable that a statement only assigns to, as a whole. */
+/** The variable that a statement assigns as a whole, without reading it. */
 function assignedBy(statement: Statement | undefined): Variable | null {
   if (statement?.kind !== "expression" || statement.expression.op !== "=") return null;
-  const [target] = statement.expression.operands;
-  return target.kind === "variable" ? target.ref : null;
+  const [target, source] = statement.expression.operands;
+  if (target.kind !== "variable") return null;
+  return findExpression(source as Expression, (node) => node.ref === target.ref) === null ? target.ref : null;
 }
 
 /** `else { if … }` is `else if …`. */

@@ -1,4 +1,5 @@
 import { type Located, NOWHERE } from "../../base/sources.ts";
+import { builtInOverloads } from "../../lang/builtins/functions.ts";
 import type { Constant } from "../../lang/constants.ts";
 import { Flag, higherPrecision, type Precision } from "../../lang/qualifiers.ts";
 import {
@@ -219,6 +220,7 @@ export class Globals {
       const isBuiltIn = name.startsWith("gl_");
       const flags = isBuiltIn ? Flag.const | Flag.BuiltIn : Flag.const;
       const qualified = this.qualify({ type: value.type, precision: value.precision, flags });
+      if (builtInOverloads(name).length > 0) this.names.reserve(name);
       const created = createVariable(isBuiltIn ? name : this.names.claim(name), value.type, "global", this.nowhere);
       variable = { ...created, ...qualified, constant: ref };
       this.constants.set(key, variable);

@@ -1,7 +1,7 @@
 import { Feature } from "../../lang/requirements.ts";
-import { INT, typeName, VOID } from "../../lang/types.ts";
-import { createFunction, createReference } from "../../tree/create.ts";
-import type { Module, Statement, UserFunction } from "../../tree/nodes.ts";
+import { BOOL, INT, typeName, VOID } from "../../lang/types.ts";
+import { createExpression, createFunction, createReference, createVariable } from "../../tree/create.ts";
+import type { Expression, Module, Statement, UserFunction } from "../../tree/nodes.ts";
 import { visitStatements } from "../../tree/visit.ts";
 import { cloneModule } from "../clone.ts";
 import { constantExpression } from "../constants.ts";
@@ -13,16 +13,16 @@ import { Globals } from "./globals.ts";
 import { prepareFunction, takeInitialValues } from "./prepare.ts";
 import { isAssignable } from "./rules.ts";
 import { raiseRegion } from "./statements.ts";
-import { UNWRITTEN } from "./trees.ts";
+import { declarationOf, statementOf, UNWRITTEN } from "./trees.ts";
 
 /**
  * Raising goes in steps: `prepare` a copy of the SSA form, `plan` what is inlined, `coalesce` the rest into variables,
  * make `statements`, and `declare` the variables.
  */
 
-function define(globals: Globals, raised: UserFunction): void {
-  globals.tree.functions.push(raised);
-  globals.tree.statements.push({ kind: "function", function: raised, start: raised.start, end: raised.end });
+function define(tree: Module, raised: UserFunction): void {
+  tree.functions.push(raised);
+  tree.statements.push({ kind: "function", function: raised, start: raised.start, end: raised.end });
 }
 
 function raiseSubroutine(globals: Globals, { name, index, types, layout }: Subroutine): void {
@@ -30,10 +30,30 @@ function raiseSubroutine(globals: Globals, { name, index, types, layout }: Subro
   raised.subroutineTypes = types.map((type) => globals.type(type));
   raised.layout = layout;
   raised.body = [{ kind: "return", value: constantExpression(INT, [index]), ...UNWRITTEN }];
-  define(globals, raised);
+  define(globals.tree, raised);
 }
 
-/** Overloads keep their common name. `signatures` has the name and the parameter types that each name has so far. */
+/** A library has no `main` to call its startup function, so the initializer of a global does. */
+function callAtStartup({ tree, names, nowhere }: Globals, startup: UserFunction): void {
+  const callOf = (callee: UserFunction): Expression =>
+    createExpression("call", callee.returnType, "", callee, [], UNWRITTEN.start, UNWRITTEN.end);
+  const start = createFunction(names.claim("start"), { type: BOOL, precision: null, flags: 0 }, [], nowhere);
+  start.body = [statementOf(callOf(startup)), { kind: "return", value: constantExpression(BOOL, [1]), ...UNWRITTEN }];
+  start.calls.set(startup, UNWRITTEN);
+  define(tree, start);
+  const started = createVariable(names.claim("started"), BOOL, "global", nowhere);
+  tree.globals.push(started);
+  tree.statements.push(declarationOf(started, callOf(start)));
+  tree.startup.calls.set(start, UNWRITTEN);
+}
+
+/** The functions that were given one name, by the types of their parameters. */
+interface Overloads {
+  readonly name: string;
+  readonly signatures: Set<string>;
+}
+
+/** Overloads keep their common name. */
 function nameFunction(globals: Globals, subject: SsaFunction, overloads: Map<string, Overloads>): string {
   const signature = subject.parameters.map((parameter) => typeName(globals.type(parameter.type))).join();
   const known = overloads.get(subject.name);
@@ -44,11 +64,6 @@ function nameFunction(globals: Globals, subject: SsaFunction, overloads: Map<str
   const name = globals.names.claim(subject.name);
   overloads.set(subject.name, { name, signatures: new Set([signature]) });
   return name;
-}
-
-interface Overloads {
-  readonly name: string;
-  readonly signatures: Set<string>;
 }
 
 function splitArrayAssignments(context: Raising, body: Statement[]): void {
@@ -91,11 +106,14 @@ export function raise(original: SsaModule): Module {
   for (const subroutine of module.subroutines) raiseSubroutine(globals, subroutine);
   const functions = new Map<SsaFunction, UserFunction>();
   const overloads = new Map<string, Overloads>();
-  for (const subject of module.functions) {
-    const name = subject === module.main ? "main" : nameFunction(globals, subject, overloads);
-    const raised = raiseFunction(new Raising(subject, globals, functions), name);
+  const names = module.functions.map((each) =>
+    each === module.main ? "main" : nameFunction(globals, each, overloads),
+  );
+  for (const [position, subject] of module.functions.entries()) {
+    const raised = raiseFunction(new Raising(subject, globals, functions), names[position]);
     functions.set(subject, raised);
-    define(globals, raised);
+    define(globals.tree, raised);
+    if (subject === module.startup && module.main === null) callAtStartup(globals, raised);
   }
   for (const variable of module.globals) globals.variable(variable);
   return globals.tree;

@@ -101,7 +101,8 @@ export function raiseInstruction(context: Raising, node: Instruction, statements
       break;
     case "store": {
       const [target, source] = node.operands.map((operand) => raiseValue(context, operand));
-      statements.push(assignmentOf(swizzleOf(target, node.ref), source));
+      const isInPlace = target.kind === "variable" && target.ref === source.ref && target.ref.storage === "parameter";
+      if (!isInPlace || node.ref !== null) statements.push(assignmentOf(swizzleOf(target, node.ref), source));
       break;
     }
     case "call":
