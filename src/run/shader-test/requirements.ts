@@ -22,6 +22,7 @@ const PIPELINE_EXTENSIONS: ReadonlySet<string> = new Set([
   "GL_ARB_DRAW_BUFFERS",
   "GL_ARB_compatibility",
   "GL_ARB_framebuffer_object",
+  "GL_ARB_shading_language_include",
   "GL_ARB_texture_float",
   "GL_ARB_texture_rg",
   "GL_ARB_texture_storage",

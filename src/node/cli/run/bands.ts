@@ -36,7 +36,8 @@ export interface Rendered extends Outcome {
 }
 
 const PIXELS_IN_BAND = 8192;
-const MAX_THREADS = 256;
+/** A worker cannot load TypeScript, as when this runs from source under tsx. */
+const MAX_THREADS = import.meta.url.endsWith(".ts") ? 1 : 256;
 /** In milliseconds: how long to watch the pace, and how much work must be left to repay starting the workers. */
 const TRIAL_TIME = 100;
 const WORTH_SHARING = 500;
