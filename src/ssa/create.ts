@@ -7,8 +7,8 @@ import { isCopiedIn } from "./queries.ts";
 
 export type NodeOf<Kind, Each = Value> = Each extends { kind: infer Own } ? (Kind extends Own ? Each : never) : never;
 
-/** Shared by every node that has no regions or no results. Frozen, so that a stray `push` fails at once. */
-const NONE = Object.freeze([]) as unknown as never[];
+/** Shared by every node that has no regions or no results, and never changed. Freezing it would slow every walk. */
+const NONE: never[] = [];
 
 /** The one place where a node is made. It stands in no region yet. */
 export function createNode<Kind extends Value["kind"]>(

@@ -14,8 +14,12 @@ import {
 import { callFunction, renderFragment } from "../../src/api/run.ts";
 import { build, ES3 } from "./support.ts";
 
+function runScript(args: string[], input = ""): string {
+  return execFileSync(process.execPath, ["--import", "tsx", ...args], { encoding: "utf8", input });
+}
+
 function runExample(name: string): string {
-  return execFileSync(process.execPath, ["--import", "tsx", `examples/${name}.ts`], { encoding: "utf8" });
+  return runScript([`examples/${name}.ts`]);
 }
 
 function moduleOf(source: string): IrModule {
@@ -33,6 +37,14 @@ describe("the examples", () => {
     expect(output).toContain("colour: 0.5 0.25 0 1");
     expect(output).not.toContain("intensity");
   });
+});
+
+test("the command shows the SSA form, and GLSL raised from it", () => {
+  const input = "attribute vec4 p; void main() { vec4 q = p; q.xy *= 2.0; gl_Position = q; }";
+  const dump = (step: string) =>
+    runScript(["src/node/cli/bin.ts", "dump", "-", "--stage", "vertex", "--after", step], input);
+  expect(dump("ssa")).toContain("%q.2: highp vec4 = insert .xy %q, ");
+  expect(dump("raise")).toContain("vec4 q = p;\n  q.xy *= 2.0;\n  gl_Position = q;");
 });
 
 describe("building", () => {

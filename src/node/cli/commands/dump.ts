@@ -4,6 +4,7 @@ import { type Program, partsOf } from "../../../api/program.ts";
 import { unitOf } from "../../../api/shader.ts";
 import type { Diagnostic } from "../../../base/diagnostics.ts";
 import type { LinkedStage } from "../../../link/program.ts";
+import type { SsaModule } from "../../../ssa/nodes.ts";
 import { dumpModule } from "../../../tree/dump.ts";
 import { findShaders } from "../inputs.ts";
 import { addLinkFlags, addShaderFlags, type LinkFlags, type ShaderFlags } from "../options.ts";
@@ -23,6 +24,12 @@ function dumpStages(program: Program, dumpStage: (stage: LinkedStage) => string)
   return [{ ok: program.ok, diagnostics: program.diagnostics, text: stages.map(dumpStage).join("") }];
 }
 
+async function dumpLowered(program: Program, print: (module: SsaModule) => string): Promise<Dump[]> {
+  const { lowerStage } = await import("../../../ssa/program.ts");
+  const linked = partsOf(program)?.linked;
+  return dumpStages(program, (stage) => (linked ? print(lowerStage(linked, stage)) : ""));
+}
+
 /** In the order in which a shader passes them. */
 const STEPS = {
   preprocess: (toolchain, group) => group.map((input) => toolchain.apply(preprocess, input)),
@@ -33,6 +40,15 @@ const STEPS = {
       return { ok: shader.ok, diagnostics: shader.diagnostics, text: module ? dumpModule(module) : "" };
     }),
   link: (toolchain, group) => dumpStages(toolchain.link(group), (stage) => dumpModule(stage.module)),
+  async ssa(toolchain, group) {
+    const { printModule } = await import("../../../ssa/text/print.ts");
+    return dumpLowered(toolchain.link(group), printModule);
+  },
+  async raise(toolchain, group) {
+    const { raise } = await import("../../../ssa/raise/module.ts");
+    const { printModule } = await import("../../../back/glsl/module.ts");
+    return dumpLowered(toolchain.link(group), (module) => printModule(raise(module)));
+  },
 } satisfies Record<string, Dumper>;
 
 interface DumpFlags extends ShaderFlags, LinkFlags {
