@@ -164,8 +164,8 @@ export class SourceTable {
   }
 
   /** The line and column in the text as it was given, whatever `#line` says. */
-  placeAt(position: number): [file: SourceFile, line: number, column: number] {
-    const [file, start] = this.leaveMacros(position, "start");
+  placeAt(position: number, sideOfMacro: "start" | "end" = "start"): [file: SourceFile, line: number, column: number] {
+    const [file, start] = this.leaveMacros(position, sideOfMacro);
     return [file, ...file.lineAndColumn(start)];
   }
 

@@ -25,11 +25,13 @@ export type WordKind = Punctuation | KeywordKind | "name" | "number" | "stray" |
  * reading a token costs one lookup and no allocation. A token is a word and a position.
  */
 export class Word {
-  readonly text: string;
+  /** A keyword's is swapped for the engine's own copy, which compares at once. */
+  text: string;
+  readonly hash: number;
   kind: WordKind;
   /** An identifier or a keyword; the preprocessor does not tell them apart. */
   readonly isName: boolean;
-  /** As a binary operator; 0 for any other word. */
+  /** As an operator between operands, assignment and `?` included; 0 for any other word. */
   readonly precedence: number;
   macro: Macro | null = null;
   /** What the name means in the innermost scope that declares it. */
@@ -40,9 +42,12 @@ export class Word {
   overloads: readonly Overload[] | null = null;
   literal: Expression | null = null;
   swizzle: Swizzle | null = null;
+  /** Found fit to name something of the author's. */
+  isOrdinary = false;
 
-  constructor(text: string, kind: WordKind, precedence = 0) {
+  constructor(text: string, kind: WordKind, precedence = 0, hash = 0) {
     this.text = text;
+    this.hash = hash;
     this.kind = kind;
     this.isName = kind === "name";
     this.precedence = precedence;
@@ -62,8 +67,16 @@ const PUNCTUATION_KINDS: readonly Punctuation[] = [
   "=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^=",
 ];
 
+export const ASSIGNMENT_PRECEDENCE = 2;
+export const CONDITIONAL_PRECEDENCE = 3;
+
+function precedenceOf(kind: Punctuation): number {
+  const otherwise = kind === "?" ? CONDITIONAL_PRECEDENCE : kind.endsWith("=") ? ASSIGNMENT_PRECEDENCE : 0;
+  return BINARY_PRECEDENCE[kind as BinaryOperator] ?? otherwise;
+}
+
 export const PUNCTUATION: ReadonlyMap<string, Word> = new Map(
-  PUNCTUATION_KINDS.map((kind) => [kind, new Word(kind, kind, BINARY_PRECEDENCE[kind as BinaryOperator] ?? 0)]),
+  PUNCTUATION_KINDS.map((kind) => [kind, new Word(kind, kind, precedenceOf(kind))]),
 );
 
 export const HASH_SEED = 0x1505;
@@ -72,12 +85,34 @@ export function hashStep(hash: number, code: number): number {
   return Math.imul(hash ^ code, 0x01000193);
 }
 
+function hashOf(text: string): number {
+  let hash = HASH_SEED;
+  for (let index = 0; index < text.length; index++) hash = hashStep(hash, text.charCodeAt(index));
+  return hash;
+}
+
+/** Rules most words out of a fixed set by their hash alone, which spares the engine from hashing their text. */
+export class WordFilter {
+  private readonly marks = new Uint8Array(1 << 13);
+
+  constructor(texts: Iterable<string>) {
+    for (const text of texts) this.marks[hashOf(text) >>> 19] = 1;
+  }
+
+  mayHave(word: Word): boolean {
+    return this.marks[word.hash >>> 19] === 1;
+  }
+}
+
 /** The names and numbers of one compile. It is an open hash table, so that a known word is found with no substring. */
 export class WordTable {
   /** In order of first appearance. */
   readonly words: Word[] = [];
-  /** Called once for each new name. */
-  onNewName: (word: Word) => void = () => {};
+  /**
+   * Told of each new name. It is an object and not a callback because V8 puts a function literal that is assigned to
+   * a property in the old generation, from where it would keep the whole compile alive until a full collection.
+   */
+  listener: { onNewName(word: Word): void } | null = null;
   /** Pairs of a hash and an index into `words`, plus one. */
   private slots = new Int32Array(2048);
 
@@ -90,18 +125,16 @@ export class WordTable {
       const word = this.words[slots[slot + 1] - 1];
       if (isSpelled(word.text, source, start, end)) return word;
     }
-    const word = new Word(source.slice(start, end), kind);
+    const word = new Word(source.slice(start, end), kind, 0, hash);
     slots[slot] = hash;
     slots[slot + 1] = this.words.push(word);
     if (this.words.length * 3 > slots.length) this.grow();
-    if (kind === "name") this.onNewName(word);
+    if (kind === "name") this.listener?.onNewName(word);
     return word;
   }
 
   get(text: string, kind: WordKind = "name"): Word {
-    let hash = HASH_SEED;
-    for (let index = 0; index < text.length; index++) hash = hashStep(hash, text.charCodeAt(index));
-    return this.intern(text, 0, text.length, hash, kind);
+    return this.intern(text, 0, text.length, hashOf(text), kind);
   }
 
   private grow(): void {

@@ -34,6 +34,9 @@ export function versionText(version: Version): string {
   return namesProfile && version.profile !== "core" ? `${version.number} ${version.profile}` : `${version.number}`;
 }
 
+// Facts about our own tables, by version, stage and environment: a shader can neither change nor multiply them.
+const verdictsBeforeExtensions = new Map<string, Map<Requirement, boolean>>();
+
 /** The language that one shader is written in. Only `#extension` changes it. */
 export class Dialect {
   readonly version: Version;
@@ -48,7 +51,7 @@ export class Dialect {
   /** Whether something that the dialect offers may still deserve a warning. */
   warns: boolean;
   private readonly behaviors = new Map<string, ExtensionBehavior>();
-  private readonly verdicts = new Map<Requirement, boolean>();
+  private verdicts = new Map<Requirement, boolean>();
 
   constructor(version: Version, stage: Stage, env: Environment, device: Device) {
     this.version = version;
@@ -61,7 +64,11 @@ export class Dialect {
     this.warns = env === "gl" && !this.es;
     if (this.warns) this.behaviors.set("tolerated", "warn");
     // This extension predates `#extension`, and its specification has it on from the start.
-    if (this.supports("ARB_texture_rectangle")) this.behaviors.set("ARB_texture_rectangle", "enable");
+    const hasRectangles = this.supports("ARB_texture_rectangle");
+    if (hasRectangles) this.behaviors.set("ARB_texture_rectangle", "enable");
+    const key = `${version.number} ${version.profile} ${stage} ${env} ${hasRectangles}`;
+    if (!verdictsBeforeExtensions.has(key)) verdictsBeforeExtensions.set(key, this.verdicts);
+    this.verdicts = verdictsBeforeExtensions.get(key) ?? this.verdicts;
   }
 
   get name(): string {
@@ -87,7 +94,7 @@ export class Dialect {
     for (const name of withImplied(extension)) this.behaviors.set(name, behavior);
     if (behavior !== "disable") this.requested.set(`GL_${extension}`, behavior);
     this.warns ||= behavior === "warn";
-    this.verdicts.clear();
+    this.verdicts = new Map();
   }
 
   /** `#extension all`. It is not a request, since it names no extension that the device must have. */
@@ -97,7 +104,7 @@ export class Dialect {
     }
     if (behavior === "warn") this.requested.set("all", behavior);
     this.warns ||= behavior === "warn";
-    this.verdicts.clear();
+    this.verdicts = new Map();
   }
 
   offers(requirement: Requirement): boolean {

@@ -170,7 +170,10 @@ export function checkCall(checker: Checker, callee: Callee, args: Expression[], 
   for (const candidate of callee.functions) {
     if (takesExactly(candidate, args)) return callUser(checker, candidate, args, span);
   }
+  const firstType = args.length === 0 ? undefined : args[0].type;
   for (const overload of callee.builtIns) {
+    // No built-in takes an array first, so identity decides.
+    if (args.length > 0 && overload.parameters.length > 0 && overload.parameters[0] !== firstType) continue;
     if (overloadTakesExactly(overload, args) && checker.dialect.offers(overload.requirement)) {
       return callBuiltIn(checker, overload, args, span);
     }

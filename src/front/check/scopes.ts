@@ -1,6 +1,6 @@
 import type { Span } from "../../base/sources.ts";
 import type { Precision } from "../../lang/qualifiers.ts";
-import type { Field, Type } from "../../lang/types.ts";
+import { type Field, FLOAT, type Type } from "../../lang/types.ts";
 import type { UserFunction, Variable } from "../../tree/nodes.ts";
 import type { Word } from "../words.ts";
 
@@ -18,8 +18,13 @@ export interface Binding extends Span {
   functions: UserFunction[] | null;
 }
 
+interface DefaultPrecision {
+  readonly type: Type;
+  readonly depth: number;
+  precision: Precision;
+}
+
 export const BUILT_IN_DEPTH = -1;
-export const GLOBAL_DEPTH = 0;
 
 export function createBinding(word: Word, depth: number, span: Span): Binding {
   const { start, end } = span;
@@ -28,24 +33,26 @@ export function createBinding(word: Word, depth: number, span: Span): Binding {
 
 /** Nested scopes. A name's meaning hangs on its word, so looking it up costs nothing; leaving a scope restores it. */
 export class Scopes {
-  depth = GLOBAL_DEPTH;
-  /** By `float`, `int` or an opaque type. Copied on change, so that an outer scope keeps its own. */
-  private precisions: ReadonlyMap<Type, Precision> = new Map();
+  depth = 0;
   private readonly bindings: Binding[] = [];
-  private readonly outerPrecisions: ReadonlyMap<Type, Precision>[] = [];
+  /** Innermost and latest last. Few are ever set, and `float` is kept apart since nearly every declaration asks. */
+  private readonly precisions: DefaultPrecision[] = [];
+  private floatPrecision: Precision = null;
 
   enter(): void {
     this.depth++;
-    this.outerPrecisions.push(this.precisions);
   }
 
   leave(): void {
-    const { bindings } = this;
-    while (bindings.length > 0 && bindings[bindings.length - 1].depth === this.depth) {
+    const { bindings, precisions, depth } = this;
+    while (bindings.length > 0 && bindings[bindings.length - 1].depth === depth) {
       const binding = bindings.pop() as Binding;
       binding.word.binding = binding.hidden;
     }
-    this.precisions = this.outerPrecisions.pop() ?? this.precisions;
+    while (precisions.length > 0 && precisions[precisions.length - 1].depth === depth) {
+      precisions.pop();
+      this.floatPrecision = this.latestPrecision(FLOAT)?.precision ?? null;
+    }
     this.depth--;
   }
 
@@ -66,11 +73,23 @@ export class Scopes {
     return this.bindings.map((binding) => binding.word.text).reverse();
   }
 
+  private latestPrecision(type: Type): DefaultPrecision | null {
+    const { precisions } = this;
+    for (let index = precisions.length - 1; index >= 0; index--) {
+      if (precisions[index].type === type) return precisions[index];
+    }
+    return null;
+  }
+
+  /** Of `float`, `int` or an opaque type. */
   defaultPrecision(type: Type): Precision {
-    return this.precisions.get(type) ?? null;
+    return type === FLOAT ? this.floatPrecision : (this.latestPrecision(type)?.precision ?? null);
   }
 
   setDefaultPrecision(type: Type, precision: Precision): void {
-    this.precisions = new Map(this.precisions).set(type, precision);
+    const latest = this.latestPrecision(type);
+    if (latest?.depth === this.depth) latest.precision = precision;
+    else this.precisions.push({ type, precision, depth: this.depth });
+    if (type === FLOAT) this.floatPrecision = precision;
   }
 }

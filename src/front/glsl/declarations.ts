@@ -53,7 +53,7 @@ function parseVariables(
   specifier: TypeSpecifier,
   first: Name | null,
 ): Statement | null {
-  const declarators: Declarator[] = [];
+  let declarators: Declarator[] = [];
   if (first === null) checkEmptyDeclaration(parser, qualifiers, specifier);
   if (specifier.type.kind === "array" && parser.restrictsLoops) {
     parser.error("webgl-restriction", specifier, "in WebGL, a GLSL ES 1.00 variable takes its size after its name");
@@ -61,7 +61,9 @@ function parseVariables(
   for (let name = first; name !== null || parser.accept(","); name = null) {
     const declarator = parseDeclarator(parser, qualifiers, specifier, name ?? parser.expectName("a variable's name"));
     if (declarator === null) continue;
-    if (declarators.push(declarator) > 1 && declarator.variable.layout.location !== undefined && parser.dialect.webgl) {
+    if (declarators.length === 0) declarators = [declarator];
+    else declarators.push(declarator);
+    if (declarators.length > 1 && declarator.variable.layout.location !== undefined && parser.dialect.webgl) {
       parser.error("bad-layout", declarator.variable, "a `location` is for one variable; declare each by itself");
     }
   }

@@ -2,7 +2,7 @@ import type { BinaryOperator } from "../../lang/operators.ts";
 import { BINARY_PRECEDENCE } from "../../lang/operators.ts";
 import { Flag } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
-import { ERROR, innermost, type Type } from "../../lang/types.ts";
+import { ERROR, innermost, type Type, VOID } from "../../lang/types.ts";
 import { createError } from "../../tree/create.ts";
 import type { AssignOperator, Expression, UserFunction } from "../../tree/nodes.ts";
 import { checkCall, checkSubroutineCall } from "../check/calls.ts";
@@ -19,6 +19,7 @@ import {
 } from "../check/operators.ts";
 import { checkLength, checkSelection } from "../check/selection.ts";
 import { checkReads } from "../check/targets.ts";
+import { ASSIGNMENT_PRECEDENCE } from "../words.ts";
 import { checkCallPlace } from "./call-places.ts";
 import { reportUnknownName } from "./hints.ts";
 import { parseNamedConstant, parseNumber } from "./literals.ts";
@@ -33,11 +34,13 @@ const NO_FUNCTIONS: readonly UserFunction[] = [];
 /** Reads from `(` to `)`. */
 function parseArguments(parser: Parser): Expression[] {
   parser.expect("(");
-  const args: Expression[] = [];
-  if (parser.word.text === "void" && parser.peek().kind === ")") parser.advance();
-  if (parser.accept(")")) return args;
-  do args.push(parseAssignment(parser));
-  while (parser.accept(","));
+  if (parser.word.type === VOID && parser.peek().kind === ")") parser.advance();
+  if (parser.accept(")")) return [];
+  // An array that is pushed to gets room for sixteen more, which most calls would waste.
+  let args = [parseAssignment(parser)];
+  if (parser.accept(",")) args = [args[0], parseAssignment(parser)];
+  if (parser.accept(",")) args = [args[0], args[1], parseAssignment(parser)];
+  while (parser.accept(",")) args.push(parseAssignment(parser));
   if (!parser.accept(")")) parser.unexpected("`,` or `)`");
   return args;
 }
@@ -133,7 +136,8 @@ function parseIndex(parser: Parser, base: Expression): Expression {
 function parseSelection(parser: Parser, base: Expression): Expression {
   parser.advance();
   const name = parser.expectName("a field's name");
-  if (name.word.text !== "length" || !parser.accept("(")) return checkSelection(parser, base, name.word, name);
+  if (!parser.at("(") || name.word.text !== "length") return checkSelection(parser, base, name.word, name);
+  parser.advance();
   parser.expect(")");
   return checkLength(parser, base, parser.since(name.start));
 }
@@ -203,10 +207,9 @@ export function parseConditional(parser: Parser, first: Expression = parseUnary(
 }
 
 export function parseAssignment(parser: Parser, first: Expression = parseUnary(parser)): Expression {
-  const target = parseConditional(parser, first);
+  const target = parser.word.precedence > ASSIGNMENT_PRECEDENCE ? parseConditional(parser, first) : first;
   const { word } = parser;
-  // Every comparison that ends in `=` has been taken by now, so what is left is an assignment.
-  if (word.text[word.text.length - 1] !== "=") return target;
+  if (word.precedence !== ASSIGNMENT_PRECEDENCE) return target;
   parser.advance();
   parser.descend();
   const value = parseAssignment(parser);

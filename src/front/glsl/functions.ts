@@ -119,10 +119,11 @@ function difference(parser: Parser, first: UserFunction, second: UserFunction): 
 
 function checkAgainstBuiltIns(parser: Parser, { name, signature }: Header): void {
   const { dialect } = parser;
-  const overloads = dialect.es ? offeredOverloads(parser, name.word) : [];
+  const overloads = offeredOverloads(parser, name.word);
+  if (overloads.length === 0 || !dialect.es) return;
   const isSame = (overload: (typeof overloads)[number]): boolean =>
     dialect.offers(overload.requirement) && overloadTakesExactly(overload, signature.parameters);
-  if (dialect.version.number === 100 ? overloads.some(isSame) : overloads.length > 0) {
+  if (dialect.version.number > 100 || overloads.some(isSame)) {
     parser.error(
       "redefinition",
       name,

@@ -2,11 +2,14 @@ import { COLOR_STANDARDS } from "../../lang/builtins/yuv.ts";
 import type { Dialect } from "../../lang/dialect.ts";
 import { NAMED_TYPES } from "../../lang/named-types.ts";
 import { Feature, NEVER, type Requirement } from "../../lang/requirements.ts";
-import type { KeywordKind, Word } from "../words.ts";
+import type { Type } from "../../lang/types.ts";
+import { type KeywordKind, type Word, WordFilter } from "../words.ts";
 
 /** A word is a keyword where `requirement` holds; failing that it is reserved where `reserved` does, or else a name. */
 export interface Keyword {
+  readonly text: string;
   readonly kind: KeywordKind;
+  readonly type: Type | null;
   readonly requirement: Requirement;
   readonly reserved: Requirement;
 }
@@ -100,7 +103,9 @@ const TYPES: readonly (readonly [RegExp, Requirement, reserved?: Requirement])[]
 function indexKeywords(): Map<string, Keyword> {
   const keywords = new Map<string, Keyword>();
   const add = (names: readonly string[], kind: KeywordKind, requirement: Requirement, reserved = NEVER): void => {
-    for (const name of names) keywords.set(name, { kind, requirement, reserved });
+    for (const name of names) {
+      keywords.set(name, { text: name, kind, type: NAMED_TYPES.get(name) ?? null, requirement, reserved });
+    }
   };
   for (const [kinds, requirement, reserved] of STATEMENT_KEYWORDS) {
     for (const kind of kinds) add([kind], kind, requirement, reserved);
@@ -119,10 +124,13 @@ function indexKeywords(): Map<string, Keyword> {
 
 export const KEYWORDS: ReadonlyMap<string, Keyword> = indexKeywords();
 
-export function classifyName(word: Word, dialect: Dialect): void {
-  const keyword = KEYWORDS.get(word.text);
+const KEYWORD_FILTER = new WordFilter(KEYWORDS.keys());
+
+export function markKeyword(word: Word, dialect: Dialect): void {
+  const keyword = KEYWORD_FILTER.mayHave(word) ? KEYWORDS.get(word.text) : undefined;
   if (keyword === undefined) return;
+  word.text = keyword.text;
   if (dialect.offers(keyword.requirement)) word.kind = keyword.kind;
   else word.kind = dialect.offers(keyword.reserved) ? "reserved" : "name";
-  word.type = word.kind === "type" ? (NAMED_TYPES.get(word.text) ?? null) : null;
+  word.type = word.kind === "type" ? keyword.type : null;
 }

@@ -12,7 +12,8 @@ const FLOATING = /^((?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)([fF]|lf
 const INTEGER = /^(0[xX][\da-fA-F]+|0[0-7]*|[1-9]\d*)([uU]|[lL]|ul|UL)?$/;
 const LONGEST_NUMBER = 1024;
 
-function floatingLiteral(parser: Parser, [text, digits, suffix]: RegExpExecArray, span: Span): Expression {
+function floatingLiteral(parser: Parser, match: RegExpExecArray, span: Span): Expression {
+  const { 0: text, 1: digits, 2: suffix } = match;
   if (suffix?.length === 2) {
     parser.require(Feature.doubles, span, "a double literal");
     return createLiteral(DOUBLE, [Number(digits)], text, span);
@@ -43,6 +44,7 @@ function integerLiteral(parser: Parser, [text, digits, suffix = ""]: RegExpExecA
 function readNumber(parser: Parser, text: string, span: Span): Expression {
   if (text.length > LONGEST_NUMBER)
     return parser.poison("bad-number", span, `a number may have ${LONGEST_NUMBER} characters`);
+  if (text.length === 1) return createLiteral(INT, [Number(text)], text, span);
   const floating = FLOATING.exec(text);
   if (floating !== null) return floatingLiteral(parser, floating, span);
   const integer = INTEGER.exec(text);

@@ -1,13 +1,13 @@
 import { NOWHERE, type Span } from "../../base/sources.ts";
 import { builtInForms, builtInType, builtInValue, WORK_GROUP_SIZE_TYPE } from "../../lang/builtins/declarations.ts";
-import { builtInOverloads } from "../../lang/builtins/functions.ts";
+import { builtInFunctionNames, builtInOverloads } from "../../lang/builtins/functions.ts";
 import type { Overload } from "../../lang/overloads.ts";
 import { Flag } from "../../lang/qualifiers.ts";
 import { createError, createVariable } from "../../tree/create.ts";
 import type { Expression, Variable } from "../../tree/nodes.ts";
 import { type Binding, BUILT_IN_DEPTH, createBinding } from "../check/scopes.ts";
 import { selectField } from "../check/selection.ts";
-import type { Word } from "../words.ts";
+import { type Word, WordFilter } from "../words.ts";
 import { reportUnknownName } from "./hints.ts";
 import type { Name, Parser } from "./parser.ts";
 import { isHiddenByPerVertex } from "./redeclarations.ts";
@@ -16,6 +16,7 @@ import { sizePerVertexArray } from "./stage-layout.ts";
 /** Declaring names and looking them up. */
 
 const UNWRITTEN: Span = { start: NOWHERE, end: NOWHERE };
+const FUNCTION_FILTER = new WordFilter(builtInFunctionNames());
 const NO_OVERLOADS: readonly Overload[] = [];
 
 function workGroupSize(parser: Parser, span: Span): Variable {
@@ -61,7 +62,9 @@ export function lookUp(parser: Parser, name: Name): Binding | null {
 /** The overloads of a built-in function in all dialects, provided that this dialect has at least one. */
 export function offeredOverloads(parser: Parser, word: Word): readonly Overload[] {
   if (word.overloads === null) {
-    const overloads = builtInOverloads(word.text);
+    // The names of texture functions are too many to list.
+    const mayBeBuiltIn = FUNCTION_FILTER.mayHave(word) || word.text.startsWith("tex") || word.text.startsWith("shadow");
+    const overloads = mayBeBuiltIn ? builtInOverloads(word.text) : NO_OVERLOADS;
     word.overloads = overloads.some(({ requirement }) => parser.dialect.offers(requirement)) ? overloads : NO_OVERLOADS;
   }
   return word.overloads;
@@ -94,10 +97,12 @@ const MAYBE_RESERVED = /^(gl_|_?webgl_)|__/;
 export function checkNewName(parser: Parser, name: Name): void {
   const { text } = name.word;
   const { dialect, reporter } = parser;
+  if (name.word.isOrdinary) return;
   const longest = dialect.env === "webgl1" ? 256 : 1024;
   if (text.length > longest && dialect.es)
     reporter.error("reserved-name", name, `a name may have at most ${longest} characters`);
   const reserved = MAYBE_RESERVED.exec(text)?.[0];
+  name.word.isOrdinary = reserved === undefined && text.length <= longest;
   if (reserved === "gl_" || (dialect.webgl && reserved?.endsWith("webgl_"))) {
     reporter.error("reserved-name", name, `names that start with \`${reserved}\` are reserved`);
   } else if (reserved !== undefined && text.includes("__")) {

@@ -5,10 +5,10 @@ import type { Type } from "../../lang/types.ts";
 import type { Statement, UserFunction, Variable } from "../../tree/nodes.ts";
 import { Checker } from "../check/checker.ts";
 import { describeStrayCharacter } from "../preprocess/characters.ts";
-import type { Preprocessor } from "../preprocess/preprocessor.ts";
+import type { Preprocessor, PreprocessorClient } from "../preprocess/preprocessor.ts";
 import { END, type Word, type WordKind } from "../words.ts";
 import { reportKeywordOutOfPlace } from "./hints.ts";
-import { classifyName } from "./keywords.ts";
+import { markKeyword } from "./keywords.ts";
 import { WebGlRecord } from "./webgl.ts";
 
 /** Thrown, after its diagnostic is recorded, to resume at the next statement or declaration. */
@@ -29,7 +29,7 @@ export interface Flow {
 }
 
 /** The cursor over a GLSL shader's tokens, and what its declarations have established so far. */
-export class Parser extends Checker {
+export class Parser extends Checker implements PreprocessorClient {
   readonly preprocessor: Preprocessor;
   /** The token that has not been consumed yet. */
   word: Word = END;
@@ -67,8 +67,16 @@ export class Parser extends Checker {
   constructor(preprocessor: Preprocessor) {
     super(preprocessor.reporter, preprocessor.dialect);
     this.preprocessor = preprocessor;
-    preprocessor.classifyNamesWith(classifyName);
-    preprocessor.isInFunction = (): boolean => this.function !== null;
+    preprocessor.client = this;
+    preprocessor.reclassifyNames();
+  }
+
+  classifyName(word: Word): void {
+    markKeyword(word, this.dialect);
+  }
+
+  isInFunction(): boolean {
+    return this.function !== null;
   }
 
   advance(): void {

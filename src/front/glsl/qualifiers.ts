@@ -33,6 +33,7 @@ const ORDER = new Map(
     .concat("in out inout attribute varying uniform buffer shared", "lowp mediump highp")
     .flatMap((words, rank) => words.split(" ").map((word): [string, number] => [word, rank])),
 );
+const FLAGS = new Map(Object.entries(Flag));
 const LAST_RANK_BEFORE_LAYOUT = 2;
 const STORAGE_RANK = 4;
 const PRECISION_RANK = 5;
@@ -47,7 +48,7 @@ function reportRepeat(parser: Parser, keyword: Name, earlier: string): void {
 }
 
 function addFlag(parser: Parser, qualifiers: Qualifiers, keyword: Name): void {
-  const flag = Flag[keyword.word.text as keyof typeof Flag];
+  const flag = FLAGS.get(keyword.word.text) ?? 0;
   const family = flag & INTERPOLATION_FLAGS ? INTERPOLATION_FLAGS : flag & AUXILIARY_FLAGS ? AUXILIARY_FLAGS : flag;
   if (qualifiers.flags & family) reportRepeat(parser, keyword, flagKeywords(qualifiers.flags & family)[0]);
   else qualifiers.flags |= flag;
@@ -110,7 +111,8 @@ export function parseQualifiers(parser: Parser): Readonly<Qualifiers> {
 
 /** Reports the first of these flags that the qualifiers have. `place` is "a parameter" or the like. */
 export function refuseFlags(parser: Parser, qualifiers: Qualifiers, refused: number, place: string): void {
-  const [keyword] = qualifiers.flags & refused ? flagKeywords(qualifiers.flags & refused) : [];
+  if ((qualifiers.flags & refused) === 0) return;
+  const [keyword] = flagKeywords(qualifiers.flags & refused);
   if (keyword !== undefined) parser.error("bad-qualifier", qualifiers, `\`${keyword}\` cannot qualify ${place}`);
 }
 

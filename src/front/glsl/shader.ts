@@ -58,6 +58,7 @@ function checkAsWholeStage(parser: Parser): void {
       "to check a file of functions alone, mark it as a library",
     );
   }
+  if (parser.prototyped.size === 0) return;
   for (const error of findMissingBodies(module, module.functions)) reporter.add(error);
 }
 
@@ -68,7 +69,9 @@ function checkWhole(parser: Parser, isLibrary: boolean): void {
   if (parser.interlockCalls.length === 1) {
     parser.error("misplaced-call", findMain(module) ?? START, "`main` begins an interlock, but does not end it");
   }
-  const recursion = dialect.es ? findRecursion(module) : null;
+  // With no prototype, a function can call only itself and those above it.
+  const mayRecurse = parser.prototyped.size > 0 || module.functions.some((declared) => declared.calls.has(declared));
+  const recursion = dialect.es && mayRecurse ? findRecursion(module) : null;
   if (recursion !== null) parser.reporter.add(recursion);
   // After a syntax error, `main` or a body may merely have been skipped.
   if (dialect.webgl && !isLibrary && parser.reporter.errorCount === 0) checkAsWholeStage(parser);

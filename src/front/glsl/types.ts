@@ -144,7 +144,6 @@ export function parseFields(parser: Parser, owner: "struct" | "block", into: Fie
     if (specifier.struct !== null && (owner === "block" || parser.dialect.version.number !== 110)) {
       parser.error("bad-type", specifier, `a struct cannot be defined inside a ${owner}`, "define it before");
     }
-    hoistStruct(parser, specifier);
     do {
       const name = parser.expectName("a field's name");
       const type = parseArraySizes(parser, specifier.type);

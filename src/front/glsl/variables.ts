@@ -31,11 +31,11 @@ export function storageOf(parser: Parser, qualifiers: Qualifiers): Storage {
     if (qualifiers !== NO_QUALIFIERS) refuseStorage(parser, qualifiers, "a local variable");
     return "local";
   }
+  if (storage === null) return "global";
+  refuseFlags(parser, qualifiers, Flag.const, "a variable that has another storage");
+  if (storage === "uniform" || storage === "buffer") return storage;
   const keyword = `\`${storage}\``;
-  if (storage !== null) refuseFlags(parser, qualifiers, Flag.const, `${keyword} storage`);
   switch (storage) {
-    case null:
-      return "global";
     case "attribute":
       parser.require("vertex", qualifiers, keyword);
       return "in";
@@ -54,8 +54,6 @@ export function storageOf(parser: Parser, qualifiers: Qualifiers): Storage {
       return "out";
     case "shared":
       parser.require("compute", qualifiers, keyword);
-      return storage;
-    default:
       return storage;
   }
 }
@@ -100,7 +98,8 @@ function checkInitializer(parser: Parser, variable: Variable, given: Expression)
     return parser.poison("bad-initializer", given, `a ${quoted(variable.type)} cannot have an initializer`);
   }
   checkWholeValue(parser, given, "initializing from");
-  const initializer = coerce(parser, given, variable.type, `the initializer of \`${variable.name}\``);
+  const fits = given.type === variable.type;
+  const initializer = fits ? given : coerce(parser, given, variable.type, `the initializer of \`${variable.name}\``);
   if (initializer.constant === null) {
     checkRuntimeInitializer(parser, variable, initializer);
   } else if (variable.flags & Flag.const || storage === "uniform") {
@@ -135,8 +134,9 @@ const INTERFACE_FLAGS = INTERPOLATION_FLAGS | AUXILIARY_FLAGS | Flag.invariant;
 function checkStorage(parser: Parser, qualifiers: Qualifiers, variable: Variable): void {
   const { storage, type } = variable;
   const isInterface = storage === "in" || storage === "out";
-  if (innermost(type).kind !== "image") refuseFlags(parser, qualifiers, MEMORY_FLAGS, `a ${quoted(type)}`);
-  if (!isInterface) refuseFlags(parser, qualifiers, INTERFACE_FLAGS, `a ${storage} variable`);
+  if (innermost(type).kind !== "image")
+    refuseFlags(parser, qualifiers, MEMORY_FLAGS, "a variable that is not an image");
+  if (!isInterface) refuseFlags(parser, qualifiers, INTERFACE_FLAGS, "a variable that is not an input or an output");
   if (storage === "uniform") {
     checkUniform(parser, qualifiers, variable);
     return;

@@ -2,7 +2,7 @@ import { MAX_NESTING } from "../../base/limits.ts";
 import type { Span } from "../../base/sources.ts";
 import { type BinaryOperator, evaluateBinary, evaluateUnary } from "../../lang/operators.ts";
 import { INT } from "../../lang/types.ts";
-import { NEWLINE, type Word } from "../words.ts";
+import { CONDITIONAL_PRECEDENCE, NEWLINE, type Word } from "../words.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 
 /** Thrown, after its diagnostic is recorded, to give up on the rest of a directive's line. */
@@ -40,7 +40,7 @@ export class DirectiveExpression {
   }
 
   /** `isLive` is false on the side of `&&` or `||` that does not count, where a value need not exist. */
-  evaluate(isLive = true, lowestPrecedence = 2): number {
+  evaluate(isLive = true, lowestPrecedence = CONDITIONAL_PRECEDENCE + 1): number {
     let value = this.operand(isLive);
     while (this.word.precedence >= lowestPrecedence && this.word.kind !== "^^") {
       const { kind, precedence } = this.word;
@@ -98,6 +98,7 @@ export class DirectiveExpression {
   }
 
   private integer(text: string): number {
+    if (text.length === 1) return Number(text);
     const match = INTEGER.exec(text);
     if (match === null) this.fail(`\`${text}\` is not an integer`, "the preprocessor computes only with integers");
     const [, hexadecimal, octal, decimal] = match;
@@ -120,5 +121,20 @@ export class DirectiveExpression {
       if (this.word.kind !== ")") this.unexpected("`)`");
     }
     return value;
+  }
+}
+
+/** Reads the rest of an `#if` or `#elif`. There `defined` is the operator, even if a macro has that name. */
+export function evaluateIf(preprocessor: Preprocessor): boolean {
+  const operator = preprocessor.words.get("defined");
+  const { macro } = operator;
+  operator.macro = null;
+  try {
+    const expression = new DirectiveExpression(preprocessor);
+    const value = expression.evaluate();
+    expression.expectEnd();
+    return value !== 0;
+  } finally {
+    operator.macro = macro;
   }
 }

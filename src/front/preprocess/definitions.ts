@@ -40,7 +40,7 @@ function checkPastes(preprocessor: Preprocessor, body: readonly Token[]): void {
 export function define(preprocessor: Preprocessor): void {
   const { reporter } = preprocessor;
   const [name, span] = readMacroName(preprocessor);
-  if (name.text === "defined" || name.text.startsWith("GL_")) {
+  if (name.text.startsWith("GL_") || (name.text === "defined" && !preprocessor.dialect.offers("es&!webgl"))) {
     preprocessor.fail("reserved-name", span, `\`${name.text}\` is reserved, and cannot name a macro`);
   }
   if (name.text.includes("__")) reporter.warn("reserved-name", span, "names that contain `__` are reserved");

@@ -49,7 +49,7 @@ export function extension(preprocessor: Preprocessor, directive: Span): void {
   const behavior = behaviorWord.text as ExtensionBehavior;
   preprocessor.expectLineEnd();
   checkExtensionPlace(preprocessor, directive);
-  preprocessor.onKeptDirective(`#extension ${name.text} : ${behavior}`);
+  preprocessor.client.keepDirective?.(`#extension ${name.text} : ${behavior}`);
   if (isAll) {
     dialect.setAllBehaviors(behavior);
   } else if (name.text.startsWith("GL_") && dialect.supports(name.text.slice(3))) {
@@ -97,9 +97,9 @@ export function pragma(preprocessor: Preprocessor, directive: Span): void {
     const isRefused = dialect.webgl && /^\w+\s*(\(\s*[A-Za-z_]\w*\s*\))?$/.test(text);
     reporter[isRefused ? "error" : "warn"]("bad-pragma", span, "this pragma takes `(on)` or `(off)`");
   }
-  if (/^(optimize|debug)\b/.test(text) && !dialect.es && preprocessor.isInFunction()) {
+  if (/^(optimize|debug)\b/.test(text) && !dialect.es && preprocessor.client.isInFunction?.()) {
     reporter.error("bad-pragma", span, "this pragma cannot stand inside a function");
   }
   preprocessor.pragmas.push(text);
-  preprocessor.onKeptDirective(`#pragma ${text}`);
+  preprocessor.client.keepDirective?.(`#pragma ${text}`);
 }

@@ -27,11 +27,9 @@ export function constantMacroValue(name: string, dialect: Dialect): number | und
   }
 }
 
-const FIRST_LETTERS = /^(GL_|__|VULKAN)/;
-
 export function predefinedMacro(name: string, dialect: Dialect): Macro | null {
-  const first = name[0];
-  if ((first !== "G" && first !== "_" && first !== "V") || !FIRST_LETTERS.test(name)) return null;
+  const mayBePredefined = name[0] === "G" || name[0] === "_" || (name.length === 6 && name[0] === "V");
+  if (!mayBePredefined) return null;
   let origin: Macro["origin"] = "predefined";
   if (name === "__LINE__") origin = "line";
   else if (name === "__FILE__") origin = "file";

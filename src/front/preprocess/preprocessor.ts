@@ -5,7 +5,7 @@ import { type Device, Dialect, type Environment } from "../../lang/dialect.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { DIRECTIVE, END, NEWLINE, type Word, WordTable } from "../words.ts";
 import { describeStrayCharacter } from "./characters.ts";
-import { BadDirective, DirectiveExpression } from "./conditions.ts";
+import { BadDirective, evaluateIf } from "./conditions.ts";
 import { define, undefine } from "./definitions.ts";
 import { extension, line, pragma } from "./directives.ts";
 import { Expander } from "./expander.ts";
@@ -24,6 +24,15 @@ export interface PreprocessorOptions {
   readonly include: IncludeResolver | undefined;
 }
 
+/** Whoever reads the tokens. */
+export interface PreprocessorClient {
+  /** Lets a language mark its keywords: as each name appears, and again whenever an extension changes. */
+  classifyName?(word: Word): void;
+  isInFunction?(): boolean;
+  /** Told of each `#extension` and `#pragma`, which outlive preprocessing. */
+  keepDirective?(text: string): void;
+}
+
 /** An open `#if`. The span is its directive's. */
 interface Conditional extends Span {
   readonly lexer: Lexer;
@@ -33,7 +42,7 @@ interface Conditional extends Span {
   hasElse: boolean;
 }
 
-const DIRECTIVE_NAMES = "define undef if ifdef ifndef elif else endif error pragma extension version line include";
+const DIRECTIVE_NAMES = ["define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif"];
 
 /** Gives the parser the tokens of a shader: directives obeyed, inactive groups skipped, macros expanded. */
 export class Preprocessor extends Expander {
@@ -48,37 +57,32 @@ export class Preprocessor extends Expander {
   /** Tokens handed out so far. */
   tokenCount = 0;
   lexer: Lexer;
-  /** Told of each `#extension` and `#pragma`, which outlive preprocessing. */
-  onKeptDirective: (text: string) => void = () => {};
-  isInFunction: () => boolean = () => false;
-  private classifyName: (word: Word, dialect: Dialect) => void = () => {};
+  client: PreprocessorClient = {};
   private readonly suspendedLexers: Lexer[] = [];
   private readonly conditionals: Conditional[] = [];
 
   constructor(file: SourceFile, reporter: Reporter, options: PreprocessorOptions) {
     super(reporter, new WordTable());
     this.lexer = new Lexer(file, this.words, reporter);
+    // Made from literals, these words compare at once with the cases of `readDirective`.
+    for (const name of DIRECTIVE_NAMES) this.words.get(name);
     this.includes = new Includes(options.include);
     const [version, versionDirective] = readVersion(this.lexer, reporter, options.env);
     this.versionDirective = versionDirective;
     this.dialect = new Dialect(version, options.stage, options.env ?? defaultEnvironment(version), options.device);
-    this.words.onNewName = (word: Word): void => {
-      word.macro = predefinedMacro(word.text, this.dialect);
-      this.classifyName(word, this.dialect);
-    };
-    for (const word of this.words.words) this.words.onNewName(word);
+    this.words.listener = this;
+    for (const word of this.words.words) this.onNewName(word);
     if (options.definitions !== "") this.enter(reporter.sources.addFile("<defines>", options.definitions));
   }
 
-  /** Lets the language mark its keywords: now, as each name appears, and again whenever an extension changes. */
-  classifyNamesWith(classify: (word: Word, dialect: Dialect) => void): void {
-    this.classifyName = classify;
-    this.reclassifyNames();
+  onNewName(word: Word): void {
+    word.macro = predefinedMacro(word.text, this.dialect);
+    this.client.classifyName?.(word);
   }
 
   reclassifyNames(): void {
     for (const word of this.words.words) {
-      if (word.isName) this.classifyName(word, this.dialect);
+      if (word.isName) this.client.classifyName?.(word);
     }
   }
 
@@ -102,7 +106,8 @@ export class Preprocessor extends Expander {
       this.isDefined(name);
       return constantMacroValue(name.text, this.dialect) ?? 0;
     }
-    const [file, physicalLine] = this.reporter.sources.placeAt(this.start);
+    // A macro's body is expanded when its call has been read to the end.
+    const [file, physicalLine] = this.reporter.sources.placeAt(this.start, "end");
     const { shift, fileNumber } = file.renumberingAt(physicalLine);
     return (macro.origin === "line" ? physicalLine + shift : fileNumber) >>> 0;
   }
@@ -227,10 +232,7 @@ export class Preprocessor extends Expander {
 
   private evaluateCondition(directive: string): boolean {
     if (directive === "if" || directive === "elif") {
-      const expression = new DirectiveExpression(this);
-      const value = expression.evaluate();
-      expression.expectEnd();
-      return value !== 0;
+      return evaluateIf(this);
     }
     const name = this.nextUnexpanded();
     if (!name.isName) this.unexpected(name, "a macro's name");
@@ -242,7 +244,7 @@ export class Preprocessor extends Expander {
   private obey(name: Word, span: Span): void {
     const handler = HANDLERS.get(name.text);
     if (handler === undefined) {
-      const hint = didYouMean(name.text, DIRECTIVE_NAMES.split(" "));
+      const hint = didYouMean(name.text, [...DIRECTIVE_NAMES, ...HANDLERS.keys()]);
       this.fail("unknown-directive", span, `there is no directive \`#${name.text}\``, hint);
     }
     handler(this, span);

@@ -9,9 +9,11 @@ export function preprocessedText(preprocessor: Preprocessor): string {
   let lastLine = 0;
   let lastFile = sources.files[0];
   let lastEnd = 0;
-  preprocessor.onKeptDirective = (text: string): void => {
-    lines.push(text);
-    lastLine = 0;
+  preprocessor.client = {
+    keepDirective(text: string): void {
+      lines.push(text);
+      lastLine = 0;
+    },
   };
   for (let word = preprocessor.next(); word !== END; word = preprocessor.next()) {
     const [file, line] = sources.placeAt(preprocessor.start);

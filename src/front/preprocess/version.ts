@@ -66,7 +66,7 @@ export function readVersion(lexer: Lexer, reporter: Reporter, env: Environment |
     reporter.halt("bad-version", span ?? { start: 0, end: 1 }, message, `it takes ${instead}`);
   }
   const mustBeFirst = version.number === 300 && (env ?? "webgl2") === "webgl2";
-  if (span !== null && mustBeFirst && lexer.file.lineAndColumn(span.start)[0] > 1) {
+  if (span !== null && mustBeFirst && span.start > 0 && lexer.file.lineAndColumn(span.start)[0] > 1) {
     const hint = "not even a comment or an empty line may come before it";
     reporter.error("misplaced-version", span, "in WebGL, `#version 300 es` must be on the first line", hint);
   }

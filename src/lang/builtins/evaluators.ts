@@ -22,12 +22,13 @@ export function onVectors(compute: (...vectors: Vector[]) => Vector | number): E
   };
 }
 
+/** Given one NaN, this and `maximum` return the other operand, as GPUs do. */
 export function minimum<T extends Scalar>(x: T, y: T): T {
-  return y < x ? y : x;
+  return y < x || Number.isNaN(x) ? y : x;
 }
 
 export function maximum<T extends Scalar>(x: T, y: T): T {
-  return x < y ? y : x;
+  return x < y || Number.isNaN(x) ? y : x;
 }
 
 export function clamp<T extends Scalar>(x: T, low: T, high: T): T {
