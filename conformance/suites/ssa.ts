@@ -11,6 +11,7 @@ import { parseModule } from "../../src/ssa/text/parse.ts";
 import { printModule as printSsa } from "../../src/ssa/text/print.ts";
 import { validate } from "../../src/ssa/validate.ts";
 import { chromium, linkInChromium } from "../checkers/chromium.ts";
+import { compileWithGlslang, glslang } from "../checkers/glslang.ts";
 import { shaderRunner } from "../checkers/mesa.ts";
 import {
   type Built,
@@ -27,8 +28,8 @@ import { readCases, type SelfCheckingCase } from "../readers/cases.ts";
 import { type CorpusProgram, readCorpus } from "../readers/corpus.ts";
 import { readDeqpRuns } from "../readers/deqp/runs.ts";
 import { type PiglitEntry, parseCompileConfig, readPiglitIndex } from "../readers/piglit.ts";
-import { stageOfFile } from "../readers/stages.ts";
-import { readVulkanShaders } from "../readers/vulkan-shaders.ts";
+import { type ShaderSource, stageOfFile } from "../readers/stages.ts";
+import { readVulkanShaders, type VulkanShader } from "../readers/vulkan-shaders.ts";
 import { checkDrawsGreen } from "./cases.ts";
 import { buildCorpusProgram, corpusTests } from "./corpus.ts";
 import { buildDeqpRun } from "./deqp.ts";
@@ -106,13 +107,27 @@ export const ssaPiglit: Suite = {
 
 export const ssaVulkan: Suite = {
   name: "ssa-vulkan",
-  description: "so do our own Vulkan shaders",
+  description: "so do our own Vulkan shaders, and glslang takes what is raised",
   target: { percent: 100 },
+  checkers: [glslang],
   tests: () =>
     readVulkanShaders(fileURLToPath(new URL("../vulkan", import.meta.url)))
       .filter((shader) => shader.isValid)
-      .map((shader) => roundTripTest(shader.id, shader.place, () => [build([shader], { env: "vulkan" }, {})])),
+      .map(vulkanTest),
 };
+
+function vulkanTest(shader: VulkanShader): Test {
+  const buildShader = (): Built => build([shader], { env: "vulkan" }, {});
+  const roundTrip = roundTripTest(shader.id, shader.place, () => [buildShader()]);
+  const run = async (): Promise<Outcome> => {
+    const outcome = await roundTrip.run();
+    const printed = printRaised(buildShader());
+    if (outcome.status !== "pass" || !printed.ok) return outcome;
+    const verdict = await compileWithGlslang(printed.shaders[0] as ShaderSource);
+    return verdict.ok ? pass : fail(`glslang refuses our output: ${firstLine(verdict.log)}`, verdict.log);
+  };
+  return { ...roundTrip, run };
+}
 
 function buildPiglitEntry(entry: PiglitEntry): Built[] {
   if (entry.kind !== "compile") return buildShaderTest(entry, readShaderTest(entry));
@@ -196,7 +211,7 @@ function checkRoundTrip(program: Program): Outcome {
   const { library, module } = linked.stages[0] as LinkedStage;
   const { env, device } = module.dialect;
   const options = { env, limits: device.statedLimits, extensions: device.extensions, library };
-  const again = build(shaders, options, { separable: linked.separable });
+  const again = build(shaders, options, { separable: linked.settings.separable });
   if (!again.ok) return failedBuild(again, "expected the raised GLSL to build");
   const [before, after] = [interfaceOf(program.reflection), interfaceOf(again.reflection)];
   return before === after ? pass : fail("the raised GLSL has another interface", firstDifference(before, after));

@@ -163,6 +163,12 @@ describe("what GLSL would refuse", () => {
     expect(raised(source)).toContain("textureOffset(s, p, ivec2(2, -2)) + textureOffset(s, p, by)");
   });
 
+  test("but not an index that only the default of a specialized length excludes", () => {
+    const source =
+      "#version 450\nlayout(constant_id = 0) const int n = 1; float f(float x) { float a[n]; a[3] = x; return a[3]; }";
+    expect(raised(source, { env: "vulkan" })).toContain("float a[n]; a[3] = x; return a[3];");
+  });
+
   test("a variable that is read in its own first assignment", () => {
     expect(raised(`${ES3} int f(int i) { int a[2]; a = int[2](a[i], 7); return a[i]; }`)).toContain("int a[2]; a = ");
   });

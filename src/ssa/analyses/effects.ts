@@ -73,7 +73,14 @@ const BUILT_IN_EFFECTS: readonly (readonly [RegExp, number])[] = [
   [/barrier|Interlock/i, ORDERS_SHARED | Effect.ReadsGlobal | Effect.WritesGlobal | Effect.Convergent],
   [/^helperInvocation/, Effect.ReadsShared | Effect.Convergent],
   [/Invocation|^ballot|^subgroup/, Effect.Convergent],
+  [/^(imageSize|imageSamples|subpassLoad|ftransform|noise)/, 0],
 ];
+
+/** Mathematics has no effects. Of any other built-in that is not listed, nothing is known. */
+function unlistedEffects({ evaluate, modes }: Overload): number {
+  const computes = evaluate !== null || modes.includes("out");
+  return computes ? 0 : ORDERS_SHARED | Effect.ReadsGlobal | Effect.WritesGlobal | Effect.Convergent;
+}
 
 // Overloads come from our own tables, so this cannot grow without bound.
 const builtInEffects = new Map<Overload, number>();
@@ -87,7 +94,7 @@ export function effectsOfBuiltIn(overload: Overload): number {
   }
   let effects = builtInEffects.get(overload);
   if (effects === undefined) {
-    effects = BUILT_IN_EFFECTS.find(([pattern]) => pattern.test(overload.operation))?.[1] ?? 0;
+    effects = BUILT_IN_EFFECTS.find(([pattern]) => pattern.test(overload.operation))?.[1] ?? unlistedEffects(overload);
     builtInEffects.set(overload, effects);
   }
   return effects;

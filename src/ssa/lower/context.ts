@@ -56,19 +56,24 @@ export class Lowering {
   }
 
   needsMemory(variable: Variable): boolean {
-    const isLarge = variable.type.size > MAX_VALUE_SIZE && (variable.type.traits & Trait.Opaque) === 0;
-    return isLarge || this.survey.addressed.has(variable);
+    const { type } = variable;
+    const isLarge = type.size > MAX_VALUE_SIZE || (type.kind === "array" && type.specializedLength !== null);
+    return (isLarge && (type.traits & Trait.Opaque) === 0) || this.survey.addressed.has(variable);
   }
 
   /** The variable that stands for one of the tree's in memory. */
   memoryOf(variable: Variable): Variable {
     const isOwn = variable.storage === "local" || variable.storage === "parameter";
-    if (!isOwn) return variable;
+    if (!isOwn || this.outer.module.specializations.has(variable)) return variable;
     let local = this.locals.get(variable);
     if (local === undefined) {
-      const flags = variable.flags & (Flag.precise | Flag.Specialized);
-      if ((flags & Flag.Specialized) !== 0) return variable;
-      local = { ...variable, storage: "local", flags, layout: NO_LAYOUT };
+      local = {
+        ...variable,
+        storage: "local",
+        flags: variable.flags & Flag.precise,
+        layout: NO_LAYOUT,
+        constant: null,
+      };
       this.locals.set(variable, local);
       this.builder.function.locals.push(local);
     }

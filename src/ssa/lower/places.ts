@@ -58,7 +58,10 @@ function takeIndex(context: Lowering, place: Place, node: Index): void {
   } else {
     // `v.zyx[i]` is `v[ivec3(2, 1, 0)[i]]`.
     const table = builder.from(node).constant(numericType("int", components.length), components);
-    if (place.type.kind === "vector") step(place, builder.extract(table, [index]));
+    const component = builder.extract(table, [index]);
+    // The name makes it a variable when raised: Mesa writes a patch output wrongly through the nested index.
+    component.name = "component";
+    if (place.type.kind === "vector") step(place, component);
     place.components = null;
   }
 }

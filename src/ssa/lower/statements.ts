@@ -1,9 +1,10 @@
-import { BOOL, VOID } from "../../lang/types.ts";
+import { BOOL, Trait, VOID } from "../../lang/types.ts";
 import { createVariable } from "../../tree/create.ts";
 import type { Declarator, Expression, If, Loop, Statement, Switch, Variable } from "../../tree/nodes.ts";
+import { findExpression } from "../../tree/queries.ts";
 import type { CaseLabels, Control, Value } from "../nodes.ts";
 import { constantNumber, isCopiedOut } from "../queries.ts";
-import { isSpecialized } from "../specializations.ts";
+import { dependsOnSpecialization, isSpecialized } from "../specializations.ts";
 import type { Exit, Lowering, Target } from "./context.ts";
 import { exitBy, leave, lowerBranch, lowerInto, meet } from "./control.ts";
 import { lowerExpression } from "./expressions.ts";
@@ -30,12 +31,23 @@ export function declare(context: Lowering, variable: Variable, value: Value | nu
   }
 }
 
+/** A global constant may use a specialization constant only in integer arithmetic; a local one in any. */
+function canBeGlobal({ builder }: Lowering, initializer: Expression): boolean {
+  const isBeyond = (node: Expression): boolean => {
+    const isLocalValue =
+      node.kind === "variable" && node.ref.storage === "local" && !builder.module.specializations.has(node.ref);
+    const isInexact = node.kind === "builtin" || (node.type.traits & Trait.Floating) !== 0;
+    return (isLocalValue || isInexact) && dependsOnSpecialization(node);
+  };
+  return findExpression(initializer, isBeyond) === null;
+}
+
 function lowerDeclarator(context: Lowering, { variable, initializer }: Declarator): void {
   const { builder } = context;
-  if (isSpecialized(variable) && initializer !== null) {
+  if (isSpecialized(variable) && initializer !== null && canBeGlobal(context, initializer)) {
     builder.module.globals.push(variable);
     builder.module.specializations.set(variable, initializer);
-  } else if (variable.constant === null) {
+  } else if (variable.constant === null || isSpecialized(variable)) {
     const value = initializer === null ? null : lowerExpression(context, initializer);
     builder.from(variable);
     declare(context, variable, value);

@@ -19,7 +19,8 @@ function clampIndices(builder: Builder, node: Instruction): void {
   for (const { position, from, field } of stepsOf(node)) {
     const index = constantNumber(node.operands[position]);
     if (index === null || field !== null) continue;
-    const length = indexedLength(from as NumericType);
+    const length =
+      from.kind === "array" && from.specializedLength !== null ? UNSIZED : indexedLength(from as NumericType);
     const clamped = Math.max(0, Math.min(index, length === UNSIZED ? 2 ** 31 - 1 : length - 1));
     if (clamped !== index) node.operands[position] = builder.int(clamped);
   }
