@@ -1,5 +1,6 @@
 import { NOWHERE } from "../base/sources.ts";
 import { convertScalar } from "../lang/arithmetic.ts";
+import { COLOR_STANDARDS } from "../lang/builtins/yuv.ts";
 import { type Constant, elementOfConstant, fieldOfConstant } from "../lang/constants.ts";
 import { hasFields, numericType, type ScalarKind, type Type } from "../lang/types.ts";
 import { createExpression, createLiteral } from "../tree/create.ts";
@@ -29,7 +30,10 @@ export function partsOfConstant({ type, value }: TypedConstant): TypedConstant[]
 
 /** A literal, or constructors of literals. */
 export function constantExpression(type: Type, value: Constant): Expression {
-  if (type.kind === "scalar") return createLiteral(type, value, null, { start: NOWHERE, end: NOWHERE });
+  if (type.kind === "scalar") {
+    const spelling = type.name === "yuvCscStandardEXT" ? COLOR_STANDARDS[Number(value[0])] : null;
+    return createLiteral(type, value, spelling, { start: NOWHERE, end: NOWHERE });
+  }
   const operands = partsOfConstant({ type, value }).map((part) => constantExpression(part.type, part.value));
   const node = createExpression("construct", type, "", null, operands, NOWHERE, NOWHERE);
   node.constant = value;

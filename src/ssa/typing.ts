@@ -53,7 +53,8 @@ export function binaryType(op: BinaryOp, left: Type, right: Type): Type | null {
 /** Whether a variable of this type has a precision. */
 export function takesPrecision(type: Type): boolean {
   const inner = innermost(type);
-  return inner.kind === "atomic" || inner.kind === "samplerState" || (inner.scalar !== null && inner.scalar !== "bool");
+  if (hasFields(inner) || inner.kind === "subroutine") return false;
+  return (inner.traits & (Trait.Integer | Trait.Floating | Trait.Opaque)) !== 0;
 }
 
 /** The precision that a value brings to what consumes it. A comparison has one of its own, but brings none. */

@@ -48,7 +48,7 @@ export function namesOf(variable: Variable): string[] {
 
 function precisionClass(type: Type): Type | null {
   const inner = innermost(type);
-  if (inner.rows === 0 || inner.scalar === "bool") return null;
+  if (inner.rows === 0 || !takesPrecision(inner)) return null;
   return (inner.traits & Trait.Floating) !== 0 ? FLOAT : INT;
 }
 

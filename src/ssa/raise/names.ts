@@ -6,10 +6,6 @@ export class Names {
   private readonly taken = new Set<string>();
   private readonly lastSuffixes = new Map<string, number>();
 
-  has(name: string): boolean {
-    return this.taken.has(name);
-  }
-
   reserve(name: string): void {
     this.taken.add(name);
   }
