@@ -2,8 +2,15 @@ import { NOWHERE } from "../../base/sources.ts";
 import { lower } from "../../ssa/lower/module.ts";
 import type { SsaFunction, SsaModule } from "../../ssa/nodes.ts";
 import type { Module } from "../../tree/nodes.ts";
-import { type CodeOptions, type CompiledStage, cannotRun, slotCount } from "./contract.ts";
-import { type GeneratedCode, generateCall, generateStage } from "./generate.ts";
+import {
+  type CodeOptions,
+  type CompiledStage,
+  cannotRun,
+  type StageInstance,
+  type StageResources,
+  slotCount,
+} from "./contract.ts";
+import { type GeneratedCode, generateCall, generateStage, hasQuadsOnlyForLevels } from "./generate.ts";
 import { LoadedCode } from "./load.ts";
 import type { Place } from "./places.ts";
 
@@ -26,7 +33,6 @@ function describe(module: SsaModule, code: GeneratedCode, loaded: LoadedCode): C
     uniforms: memory.table("uniforms"),
     blocks: memory.blocks,
     subroutines: new Map(module.subroutines.map(({ name, index }) => [name, index])),
-    lanes: module.stage === "fragment" && code.laneCount === 4 ? 4 : 1,
     hasSideEffects: code.hasSideEffects,
     instantiate: (resources) => loaded.instantiate(resources),
   };
@@ -35,8 +41,19 @@ function describe(module: SsaModule, code: GeneratedCode, loaded: LoadedCode): C
 export function compileSsa(module: SsaModule, options: CodeOptions = {}): CompiledStage {
   const { main, sources, stage } = module;
   if (main === null) throw cannotRun({ sources, start: NOWHERE, end: NOWHERE }, `the ${stage} stage has no \`main\``);
-  const code = generateStage(module, main, options);
-  return describe(module, code, new LoadedCode(code, main, stage === "fragment"));
+  const load = (mayWait: boolean): CompiledStage => {
+    const code = generateStage(module, main, options, mayWait);
+    return describe(module, code, new LoadedCode(code, main, stage === "fragment"));
+  };
+  if (!hasQuadsOnlyForLevels(module, main)) return load(true);
+  const alone = load(false);
+  let inQuads: CompiledStage | undefined;
+  const instantiate = (resources: StageResources): StageInstance => {
+    if (!resources.textures.some((texture) => texture?.needsGradients)) return alone.instantiate(resources);
+    inQuads ??= load(true);
+    return inQuads.instantiate(resources);
+  };
+  return { ...alone, instantiate };
 }
 
 /** A linked stage as JavaScript; see `contract.ts`. */

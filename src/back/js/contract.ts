@@ -103,16 +103,11 @@ export interface CompiledStage {
   /** For each subroutine function, by name: the value that selects it. */
   readonly subroutines: ReadonlyMap<string, number>;
   /**
-   * 4 for a fragment stage that needs its neighbours (a derivative, or a sample with an implicit level), else 1.
-   * The lanes of a quad are, in window coordinates: 0 = (x, y), 1 = (x + 1, y), 2 = (x, y + 1), 3 = (x + 1, y + 1).
-   */
-  readonly lanes: 1 | 4;
-  /**
    * Whether it can write a buffer, image or counter, or read a clock. If not, the same inputs give the same outputs,
    * and the pipeline may run it once for many vertices or fragments.
    */
   readonly hasSideEffects: boolean;
-  /** Cheap: it generates no code. Instances share nothing but their resources. */
+  /** Cheap. It takes the memory of the instance before it, which can then no longer run. */
   instantiate(resources: StageResources): StageInstance;
 }
 
@@ -147,6 +142,11 @@ export interface StageResources {
 }
 
 export interface StageInstance {
+  /**
+   * 4 for a fragment stage that needs its neighbours (for a derivative, or to choose a level of a texture that is
+   * bound), else 1. The lanes of a quad are, in window coordinates: (x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1).
+   */
+  readonly lanes: 1 | 4;
   /** `inputs.size` slots for each lane, lane after lane. The code never writes them, so they keep between runs. */
   readonly inputs: Float64Array;
   /**
@@ -171,6 +171,20 @@ export interface StageInstance {
    * four lanes. Outside the fragment stage `live` is 1 and the result means nothing.
    */
   run(live: number): number;
+  /**
+   * A shortcut that most fragment stages with one lane have: runs the pixels of row `y` from `left` up to `right`, and
+   * stores the four outputs from `colorSlot` of each that is not discarded in `pixels`, from `at` on. `planes` has
+   * three numbers for each input slot, whose value is `dx * x + dy * y + base`; a slot with no slope is left as it is.
+   */
+  runRow?(
+    planes: Float64Array,
+    y: number,
+    left: number,
+    right: number,
+    colorSlot: number,
+    pixels: Float32Array,
+    at: number,
+  ): void;
 }
 
 /** Thrown by `compileStage` for what it cannot run, and by `run` when the loop budget is spent. */

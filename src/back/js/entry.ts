@@ -1,5 +1,6 @@
 import type { SsaModule } from "../../ssa/nodes.ts";
 import type { Context } from "./context.ts";
+import { slotCount } from "./contract.ts";
 import { LaneState } from "./machine.ts";
 import { clear, loadScalars, storeScalars, writeScalar } from "./places.ts";
 import { range } from "./scalars.ts";
@@ -8,6 +9,9 @@ import { range } from "./scalars.ts";
 
 /** The most invocations in a group whose size is chosen at dispatch. */
 const LARGEST_VARIABLE_GROUP = 1024;
+
+/** `runRow` has a few variables for each input slot. */
+const MOST_ROW_INPUTS = 256;
 
 /** How the invocations of one run share the lanes. */
 export type Schedule =
@@ -79,6 +83,12 @@ function writePrepare(context: Context): void {
   for (const [name, place] of memory.supplied) storeScalars(writer, place, suppliedInput(context, name));
 }
 
+function writeGuarded({ writer }: Context, write: () => void): void {
+  writer.line("try {");
+  write();
+  writer.line("} catch (error) { throw machine.explain(error); }");
+}
+
 function invocationCount(context: Context): string {
   const { module } = context;
   if (module.stage === "fragment") return "4";
@@ -102,8 +112,36 @@ export function writeRun(context: Context, schedule: Schedule, writeInvocation: 
     writer.line("for (let invocation = 0; invocation < count; invocation++) {");
     writer.line(schedule === "together" ? "prepare(invocation, invocation);\n}" : "prepare(lane, invocation);");
   }
-  writeInvocation();
+  writeGuarded(context, writeInvocation);
   if (schedule === "in turn") writer.line("}");
   writer.line("machine.checkBudget();");
   writer.line("return machine.live;");
+}
+
+/** Writes `StageInstance.runRow` around the code that calls `main`. Returns whether it could. */
+export function writeRunRow(context: Context, callMain: string): boolean {
+  const { writer, memory } = context;
+  const { variables, size } = memory.table("inputs");
+  if (size > MOST_ROW_INPUTS) return false;
+  writer.open("runRow", "planes, y, left, right, colorSlot, pixels, at");
+  const active = variables.filter((variable) => variable.active);
+  const slots = active.flatMap(({ slot, type }) => range(slotCount(type)).map((index) => slot + index));
+  const loads = slots.map((slot) => {
+    const [dx, dy, base] = range(3).map((part) => writer.constant(`planes[${3 * slot + part}]`));
+    const varies = writer.constant(`${dx} !== 0 || ${dy} !== 0`);
+    return `if (${varies}) inputs[${slot}] = fround(${dx} * x + ${writer.constant(`${dy} * y`)} + ${base});`;
+  });
+  writer.line("const lane = 0;");
+  writeGuarded(context, () => {
+    writer.line("for (let x = left; x < right; x++, at += 4) {");
+    for (const load of loads) writer.line(load);
+    writer.line("machine.live = 1;");
+    writer.line("prepare(lane, 0);");
+    writer.line(`${callMain};`);
+    writer.line("machine.checkBudget();");
+    writer.line("if (machine.live === 0) continue;");
+    for (const channel of range(4)) writer.line(`pixels[at + ${channel}] = outputs[colorSlot + ${channel}];`);
+    writer.line("}");
+  });
+  return true;
 }

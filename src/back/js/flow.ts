@@ -1,11 +1,12 @@
 import { DOUBLE, type Type } from "../../lang/types.ts";
 import type { Call, Control, If, Jump, Loop, Region, SsaFunction, Stop, Switch, Value } from "../../ssa/nodes.ts";
-import { entryJoinsOf, isCopiedOut, isJump, isTerminator } from "../../ssa/queries.ts";
+import { entryJoinsOf, forEachInstruction, isCopiedOut, isJump, isTerminator } from "../../ssa/queries.ts";
 import { type Context, siteOf } from "./context.ts";
 import { writeDemote, writeInstruction } from "./instructions.ts";
 import { assignAll, assignAtOnce, type Cell, contentsOf, createCell, createJoins, settleCells } from "./joins.ts";
 import { LaneState } from "./machine.ts";
 import { clear, type Place, readScalar, writeScalar } from "./places.ts";
+import type { Held } from "./values.ts";
 
 /** Where a jump goes: the cells that take its operands, and the statement that gets there. */
 interface Target {
@@ -30,6 +31,14 @@ function resultTypes(subject: SsaFunction): Type[] {
 
 function resultsOf(call: Call): Value[] {
   return call.type.kind === "void" ? call.results : [call, ...call.results];
+}
+
+function returnsOnlyAtEnd({ body }: SsaFunction): boolean {
+  let returns = 0;
+  forEachInstruction(body, (instruction) => {
+    if (instruction.kind === "return") returns++;
+  });
+  return returns === 1 && body.last?.kind === "return";
 }
 
 /** Writes functions, with their branches, loops and calls. Each is written as it stands, or cut into segments. */
@@ -275,18 +284,30 @@ export class Flow {
   }
 
   private inline(call: Call): void {
-    const { writer, values } = this.context;
+    const { values } = this.context;
     const callee = call.ref;
-    const name = writer.name("call");
     const args = call.operands.map((operand) => values.peek(operand));
+    const results = values.inFunction(() => {
+      for (const [index, parameter] of callee.body.parameters.entries()) values.set(parameter, args[index]);
+      return returnsOnlyAtEnd(callee) ? this.inlineStraight(callee) : this.inlineAsBlock(callee);
+    });
+    for (const [index, result] of resultsOf(call).entries()) values.set(result, results[index]);
+  }
+
+  /** The results are the callee's own values, so those that are fixed stay so. */
+  private inlineStraight(callee: SsaFunction): readonly Held[] {
+    this.writeBody(callee, { cells: [], jump: "" }, false);
+    return (callee.body.last?.operands ?? []).map((operand) => this.context.values.peek(operand));
+  }
+
+  private inlineAsBlock(callee: SsaFunction): readonly Held[] {
+    const { writer } = this.context;
+    const name = writer.name("call");
     const cells = resultTypes(callee).map((type) => createCell(this.context, type, false));
     writer.line(`${name}: {`);
-    values.inFunction(() => {
-      for (const [index, parameter] of callee.body.parameters.entries()) values.set(parameter, args[index]);
-      this.writeBody(callee, { cells, jump: `break ${name};` }, false);
-    });
+    this.writeBody(callee, { cells, jump: `break ${name};` }, false);
     writer.line("}");
     settleCells(this.context, cells);
-    for (const [index, result] of resultsOf(call).entries()) values.set(result, cells[index]);
+    return cells;
   }
 }

@@ -4,7 +4,7 @@ import { arrayType, DOUBLE } from "../../lang/types.ts";
 import type { SsaFunction, SsaModule } from "../../ssa/nodes.ts";
 import type { Context } from "./context.ts";
 import type { CodeOptions } from "./contract.ts";
-import { largestGroup, type Schedule, writeRun } from "./entry.ts";
+import { largestGroup, type Schedule, writeRun, writeRunRow } from "./entry.ts";
 import { Flow, type Frame } from "./flow.ts";
 import { Exchange } from "./machine.ts";
 import { Memory } from "./memory.ts";
@@ -21,6 +21,7 @@ export interface GeneratedCode {
   readonly sites: readonly Located[];
   readonly laneCount: number;
   readonly hasSideEffects: boolean;
+  readonly hasRunRow: boolean;
 }
 
 /** Which invocations wait for each other. */
@@ -67,13 +68,32 @@ function writeFunctions(flow: Flow, { plan }: Context, usage: Usage, roots: read
   return roots.map((root) => frames.get(root) as Frame);
 }
 
-function finish({ writer, memory, sites }: Context, usage: Usage, laneCount: number): GeneratedCode {
-  return { functions: writer.text(), memory, sites, laneCount, hasSideEffects: usage.hasSideEffects };
+function finish(
+  { writer, memory, sites }: Context,
+  usage: Usage,
+  laneCount: number,
+  hasRunRow: boolean = false,
+): GeneratedCode {
+  return { functions: writer.text(), memory, sites, laneCount, hasSideEffects: usage.hasSideEffects, hasRunRow };
 }
 
-export function generateStage(module: SsaModule, main: SsaFunction, options: CodeOptions): GeneratedCode {
+/** Whether a fragment stage has quads only to choose the levels of textures, which many textures do not have. */
+export function hasQuadsOnlyForLevels(module: SsaModule, main: SsaFunction): boolean {
+  // With Vulkan's separate samplers, what a texture needs is not known before the shader runs.
+  if (module.stage !== "fragment" || module.dialect.vulkan) return false;
+  const uses = surveyUsage([main]).builtIns.filter(needsQuad);
+  return uses.length > 0 && uses.every(({ texture }) => texture?.action === "sample");
+}
+
+/** Without `mayWait`, each invocation runs by itself whatever it calls. */
+export function generateStage(
+  module: SsaModule,
+  main: SsaFunction,
+  options: CodeOptions,
+  mayWait: boolean = true,
+): GeneratedCode {
   const usage = surveyUsage([main]);
-  const context = createContext(module, options, usage, teamworkOf(module, usage));
+  const context = createContext(module, options, usage, mayWait ? teamworkOf(module, usage) : ALONE);
   const flow = new Flow(context);
   const [{ name }] = writeFunctions(flow, context, usage, [main]);
   if (context.plan.waits(main)) {
@@ -82,7 +102,9 @@ export function generateStage(module: SsaModule, main: SsaFunction, options: Cod
   }
   const schedule: Schedule = largestGroup(module) > 1 ? "in turn" : "single";
   writeRun(context, schedule, () => context.writer.line(`${flow.callOnLane(main)};`));
-  return finish(context, usage, 1);
+  // The pipeline must know which pixel is running in order to interpolate at an offset from it.
+  const suitsRows = module.stage === "fragment" && !usage.builtIns.some(({ name }) => name === "interpolateAtOffset");
+  return finish(context, usage, 1, suitsRows && writeRunRow(context, flow.callOnLane(main)));
 }
 
 export interface GeneratedCall extends GeneratedCode {

@@ -1,10 +1,10 @@
-import type { Call, Control, Instruction, Terminator } from "../../ssa/nodes.ts";
+import type { Call, Control, Instruction, Terminator, Value } from "../../ssa/nodes.ts";
 import { addressOf } from "../../ssa/queries.ts";
 import { resolveAddress, runtimeLength, writeExtract, writeInsert, writeLoad, writeStore } from "./access.ts";
-import { writeBuiltIn } from "./builtins/index.ts";
+import { isFormula, writeBuiltIn } from "./builtins/index.ts";
 import type { Context } from "./context.ts";
 import { writeBinary, writeConstruct, writeConvert, writeSelect, writeUnary, writeUndefined } from "./operators.ts";
-import { readScalar, writeScalar } from "./places.ts";
+import { isLarge, readScalar, writeScalar } from "./places.ts";
 
 /** Rounds that an invocation may make after its pixel is dropped. A loop may have counted on `discard` to end. */
 const ROUNDS_AFTER_DISCARD = 256;
@@ -17,8 +17,37 @@ export function writeDemote({ writer, budget, memory }: Context): void {
   if (isHelper !== undefined) writer.line(writeScalar(isHelper, "true"));
 }
 
-/** Writes an instruction that does not steer control. */
-export function writeInstruction(context: Context, node: Exclude<Instruction, Control | Terminator | Call>): void {
+/** An instruction that does not steer control. */
+type Operation = Exclude<Instruction, Control | Terminator | Call>;
+
+/** Whether an operation gives the same value in every invocation, and does no harm where it is not reached. */
+function dependsOnlyOnUniforms({ values, options }: Context, node: Operation): boolean {
+  const isFixed = (value: Value): boolean => values.isFixed(value);
+  switch (node.kind) {
+    case "unary":
+    case "binary":
+    case "select":
+    case "convert":
+      return node.operands.every(isFixed);
+    case "builtin":
+      return isFormula(node.ref) && node.operands.every(isFixed);
+    case "load": {
+      const { ref, operands } = addressOf(node);
+      const isSafe = (index: Value): boolean => (options.reportIndices ? index.kind === "constant" : isFixed(index));
+      return ref.storage === "uniform" && !isLarge(node.type) && operands.every(isSafe);
+    }
+    default:
+      return false;
+  }
+}
+
+export function writeInstruction(context: Context, node: Operation): void {
+  const { writer } = context;
+  if (writer.canHoist && dependsOnlyOnUniforms(context, node)) writer.hoist(() => writeOperation(context, node));
+  else writeOperation(context, node);
+}
+
+function writeOperation(context: Context, node: Operation): void {
   const { values } = context;
   switch (node.kind) {
     case "undefined":

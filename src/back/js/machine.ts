@@ -1,6 +1,6 @@
 import { createDiagnostic } from "../../base/diagnostics.ts";
 import type { Located } from "../../base/sources.ts";
-import { type BoundTexture, ShaderFault, type StageResources } from "./contract.ts";
+import { type BoundTexture, cannotRun, ShaderFault, type StageResources } from "./contract.ts";
 import { UNBOUND } from "./texture-request.ts";
 
 /** See `segments.ts`. */
@@ -14,6 +14,7 @@ export interface MachineShape {
   /** Slots of the heap for one lane, of which the first are its `Exchange`. */
   readonly heapSize: number;
   readonly sites: readonly Located[];
+  readonly entry: Located;
   readonly isFragment: boolean;
 }
 
@@ -126,6 +127,12 @@ export class Machine {
     const message = `one invocation went over its budget of ${budget} rounds here`;
     const hint = "if this does end, raise `loopBudget`";
     throw new ShaderFault(createDiagnostic("error", "loop-budget", site, message, [hint]));
+  }
+
+  /** What to throw for an error that came out of generated code. */
+  explain(error: unknown): unknown {
+    const isStackOverflow = error instanceof Error && /call stack|too much recursion/.test(error.message);
+    return isStackOverflow ? cannotRun(this.shape.entry, "its calls or branches nest too deeply") : error;
   }
 
   outOfRange(lane: number, site: number, index: number, length: number): void {

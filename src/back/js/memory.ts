@@ -28,8 +28,9 @@ export interface BlockPlace {
 }
 
 /**
- * Gives every variable its place. Besides the arrays of the contract there are three: `heap` has a part for each lane,
- * `shared` belongs to a work group, and `constants` never changes. GLSL has no recursion, so nothing needs a stack.
+ * Gives every variable its place. Besides the arrays of the contract there are four: `heap` has a part for each lane,
+ * `shared` belongs to a work group, `fixed` holds what an instance works out once from its uniforms, and `constants`
+ * never changes. GLSL has no recursion, so nothing needs a stack.
  */
 export class Memory {
   readonly blocks: BlockVariable[] = [];
@@ -37,6 +38,7 @@ export class Memory {
   /** Slots of the heap for one lane. */
   heapSize = 0;
   sharedSize = 0;
+  fixedSize = 0;
   /** The variables in use that start each invocation as zero. */
   readonly privateGlobals: Place[] = [];
   /** The built-in inputs in use that the code supplies, by name. */
@@ -132,6 +134,12 @@ export class Memory {
   allocate(type: Type): Place {
     const place = slotsAt("heap", this.hasLanes ? "base + " : "", this.heapSize, type);
     this.heapSize += slotCount(type);
+    return place;
+  }
+
+  allocateFixed(type: Type): Place {
+    const place = slotsAt("fixed", "", this.fixedSize, type);
+    this.fixedSize += slotCount(type);
     return place;
   }
 

@@ -63,7 +63,7 @@ interface Cost {
 
 /** Engines do not optimize a function that is too long (V8: 60 KB of bytecode), so heavier code is cut up. */
 const HEAVIEST_FUNCTION = 700;
-const HEAVIEST_INLINED = 200;
+const HEAVIEST_INLINED = 400;
 const MOST_UNCOUNTED_CALLS = 2 ** 20;
 
 function weightOfType(type: Type): number {
@@ -97,6 +97,7 @@ function ownWeight(instruction: Instruction): number {
     }
     case "builtin":
       if (instruction.ref.texture !== null) return 16;
+      if (/^(sin|cos|pow|exp2)$/.test(instruction.ref.operation)) return 8 * size;
       return instruction.ref.operation === "inverse" ? size * size : size + weightOfAll(instruction.operands) / 2;
     default:
       return 1 + size + weightOfAll(instruction.operands) + weightOfAll(instruction.results);

@@ -39,6 +39,7 @@ export interface BoundTexture {
   readonly needsGradients: boolean;
   readonly levelCount: number;
   readonly sampleCount: number;
+  /** Floats come already rounded to 32 bits. */
   sample(request: TextureRequest, mode: number): void;
   /** One channel of the four texels around the position. */
   gather(request: TextureRequest, mode: number, channel: number): void;

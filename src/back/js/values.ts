@@ -26,11 +26,12 @@ export class Values {
   }
 
   /** Runs `write` for the body of another function, whose values have numbers of their own. */
-  inFunction(write: () => void): void {
+  inFunction<Result>(write: () => Result): Result {
     const outer = this.held;
     this.held = [];
-    write();
+    const result = write();
     this.held = outer;
+    return result;
   }
 
   set(value: Value, held: Held): void {
@@ -47,6 +48,14 @@ export class Values {
     if (value.kind !== "constant") return this.held[value.id];
     if (isLarge(value.type)) return this.memory.constantPlace(value.ref, value.type);
     return kindsOf(value.type).map((kind, index) => literal(value.ref[index], kind));
+  }
+
+  /** Whether a small value is the same in every invocation. */
+  isFixed(value: Value): boolean {
+    if (isLarge(value.type)) return false;
+    return (
+      value.kind === "constant" || (this.peek(value) as readonly string[]).every((text) => this.writer.isFixed(text))
+    );
   }
 
   /** The scalars of a small value, for use here. */
@@ -70,7 +79,8 @@ export class Values {
   private spill(name: string, kind: ScalarKind): string {
     let read = this.spilled.get(name);
     if (read === undefined) {
-      const place = this.memory.allocate(numericType(kind));
+      const type = numericType(kind);
+      const place = this.writer.isFixed(name) ? this.memory.allocateFixed(type) : this.memory.allocate(type);
       this.writer.afterDefinition(name, writeScalar(place, name));
       read = readScalar(place);
       this.spilled.set(name, read);

@@ -7,10 +7,17 @@ interface Definition {
 /** A name or a literal that is not negative: nothing is gained by naming it again. */
 const ATOM = /^(\w+|\d+\.\d+)$/;
 
+const LITERAL = /^\(?-?(\d[\d.e+-]*n?|Infinity|NaN|true|false)\)?$/;
+
+/** Each line is a variable on the stack. */
+const MOST_HOISTED_LINES = 5000;
+
 /** Collects the text of generated functions. All names in it are made here, so none comes from a shader. */
 export class Writer {
-  private readonly functions: string[][] = [];
+  private readonly setUp: string[] = ["function setUp() {"];
+  private readonly functions: string[][] = [this.setUp];
   private readonly definitions = new Map<string, Definition>();
+  private readonly kept: string[] = [];
   private lines: string[] = [];
   private nextNumber = 0;
   /** Characters in the function that is being written. */
@@ -26,6 +33,33 @@ export class Writer {
     this.length = 0;
     this.functions.push(this.lines);
     return this.lines;
+  }
+
+  /** Whether `setUp` can take more. */
+  get canHoist(): boolean {
+    return this.setUp.length < MOST_HOISTED_LINES;
+  }
+
+  /** Sends what `write` writes to `setUp`, which runs once for an instance, before any invocation. */
+  hoist(write: () => void): void {
+    const { lines, length } = this;
+    this.lines = this.setUp;
+    write();
+    this.lines = lines;
+    this.length = length;
+  }
+
+  /** Evaluates an object once in `setUp`, and keeps it in a variable that every function sees. */
+  keep(expression: string): string {
+    const name = this.name("kept");
+    this.kept.push(`var ${name};\n`);
+    this.setUp.push(`${name} = ${expression};`);
+    return name;
+  }
+
+  /** Whether an operand is the same in every invocation: a literal, or a variable of `setUp`. */
+  isFixed(text: string): boolean {
+    return LITERAL.test(text) || this.definitions.get(text)?.lines === this.setUp;
   }
 
   line(text: string): void {
@@ -64,6 +98,6 @@ export class Writer {
   }
 
   text(): string {
-    return this.functions.map((lines) => `${lines.join("\n")}\n}\n`).join("");
+    return this.kept.join("") + this.functions.map((lines) => `${lines.join("\n")}\n}\n`).join("");
   }
 }

@@ -60,7 +60,7 @@ export class ColorWriter {
   private readonly quantize: (texels: Texels, at: number) => void;
   private readonly blend: Blend | null;
   /** In the usual case, one vector stored as it is: its slot. Else -1. */
-  private readonly plainSlot: number;
+  readonly plainSlot: number;
   private readonly source = new Float32Array(4);
   private readonly old = new Float32Array(4);
   /** The least that a source channel may be as it is blended, which clamps it to 1 as well; `null` for no limits. */

@@ -43,6 +43,8 @@ export class FragmentShading implements RowSink {
   private readonly writers: ColorWriter[] = [];
   private readonly fetches: Fetch[] = [];
   private readonly blends: boolean;
+  /** Where all that a pixel needs is to have one colour stored as it is. */
+  private readonly directWriter: ColorWriter | null;
 
   /** `null` with no depth test. */
   private readonly depthBuffer: Float32Array | null;
@@ -76,7 +78,7 @@ export class FragmentShading implements RowSink {
   ) {
     const interpolateAt = this.interpolateAt.bind(this);
     this.instance = stage.instantiate({ ...bindings.resourcesFor(stage), interpolateAt });
-    this.lanes = stage.lanes;
+    this.lanes = this.instance.lanes;
     this.outputSize = stage.outputs.size;
     this.varyings = new Varyings(previous, stage, this.instance.inputs, state, target.height);
     this.framebuffer = target;
@@ -91,8 +93,12 @@ export class FragmentShading implements RowSink {
     this.passingOrders = PASSING_ORDERS[state.depthTest ?? "always"];
     this.writesDepth = state.depthWrite;
     this.testsEarly = this.writesEarly || (this.depthSlot < 0 && !stage.hasSideEffects);
+    const [writer, ...otherWriters] = this.writers;
+    const isStoredAsItIs = writer !== undefined && writer.plainSlot >= 0 && writer.texels instanceof Float32Array;
+    const needsMore = otherWriters.length > 0 || this.depthBuffer !== null || this.fetches.length > 0;
+    this.directWriter = isStoredAsItIs && !needsMore ? writer : null;
     // In a quad, which lanes are helpers can show in the result.
-    this.isPure = !stage.hasSideEffects && stage.lanes === 1 && this.fetches.length === 0 && !this.writesEarly;
+    this.isPure = !stage.hasSideEffects && this.lanes === 1 && this.fetches.length === 0 && !this.writesEarly;
   }
 
   private connectColors(stage: CompiledStage, state: DrawState): void {
@@ -154,7 +160,12 @@ export class FragmentShading implements RowSink {
   }
 
   private shadeRow(y: number, left: number, right: number): void {
-    const { varyings, instance } = this;
+    const { varyings, instance, directWriter } = this;
+    if (directWriter !== null && instance.runRow !== undefined && !varyings.hasPerspective) {
+      const at = 4 * (this.origin + y * this.width + left);
+      instance.runRow(varyings.planes, y, left, right, directWriter.plainSlot, directWriter.texels as Float32Array, at);
+      return;
+    }
     this.y = y;
     for (let x = left; x < right; x++) {
       if (!this.admit(0, x, y)) continue;

@@ -17,11 +17,10 @@ function standIn(stage: Stage, slots: SlotTable): CompiledStage {
     uniforms: NO_SLOTS,
     blocks: [],
     subroutines: new Map(),
-    lanes: 1,
     hasSideEffects: false,
     instantiate(): StageInstance {
       const values = new Float64Array(slots.size);
-      return { inputs: values, outputs: values, run: (live: number): number => live };
+      return { lanes: 1, inputs: values, outputs: values, run: (live: number): number => live };
     },
   };
 }

@@ -59,6 +59,8 @@ function feedsOf(input: Port, outputs: Outputs, state: DrawState): Feed[] {
 
 /** Fills the inputs of a fragment stage: once for a primitive what is constant over it, and the rest for each pixel. */
 export class Varyings {
+  /** The slots that vary with no perspective, for `StageInstance.runRow`. */
+  readonly planes: Float64Array;
   private readonly inputs: Float64Array;
   private readonly laneSize: number;
   private readonly feeds: readonly Feed[];
@@ -76,6 +78,7 @@ export class Varyings {
   constructor(previous: CompiledStage, stage: CompiledStage, inputs: Float64Array, state: DrawState, height: number) {
     this.inputs = inputs;
     this.laneSize = stage.inputs.size;
+    this.planes = new Float64Array(3 * this.laneSize);
     const outputs = new Outputs(previous);
     const ports = portsOf(stage, "in").filter((port) => port.active);
     this.feeds = ports.flatMap((port) => feedsOf(port, outputs, state));
@@ -108,11 +111,18 @@ export class Varyings {
     return this.linear.length + this.perspective.length > 0;
   }
 
+  get hasPerspective(): boolean {
+    return this.perspective.length > 0;
+  }
+
   private setAllLanes(slot: number, value: number): void {
     for (let at = slot; at < this.inputs.length; at += this.laneSize) this.inputs[at] = value;
   }
 
   private addLinear(slot: number, { dx, dy, base }: Plane): void {
+    this.planes[3 * slot] = dx;
+    this.planes[3 * slot + 1] = dy;
+    this.planes[3 * slot + 2] = base;
     if (dx === 0 && dy === 0) this.setAllLanes(slot, Math.fround(base));
     else this.linear.push({ dx, dy, base, slot });
   }
@@ -120,6 +130,7 @@ export class Varyings {
   begin(surface: Surface, weights: Weights): void {
     const { vertices, sprite } = surface;
     const [a, b = a, c = a] = vertices;
+    this.planes.fill(0);
     this.linear = [];
     this.perspective = [];
     this.inverseW = weights.inverseW;

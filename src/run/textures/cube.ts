@@ -33,8 +33,9 @@ export function projectOntoFace(request: TextureRequest, withGradients: boolean)
   const { s: x, t: y, r: z } = request;
   const face = faceOf(x, y, z);
   const distance = component(face, OUTWARD, x, y, z) || 1;
-  const u = component(face, ALONG_S, x, y, z) / distance;
-  const v = component(face, ALONG_T, x, y, z) / distance;
+  // A direction that is not finite gives NaN, and is taken to the centre.
+  const u = component(face, ALONG_S, x, y, z) / distance || 0;
+  const v = component(face, ALONG_T, x, y, z) / distance || 0;
   request.s = (u + 1) / 2;
   request.t = (v + 1) / 2;
   if (!withGradients) return face;

@@ -1,6 +1,7 @@
 import { type BoundTexture, Sampling, type TextureRequest } from "../../back/js/texture-request.ts";
 import { projectOntoFace } from "./cube.ts";
-import { BORDER, bounded, CORNER, Footprint, wrapIndex } from "./footprint.ts";
+import { BORDER, CORNER, Footprint } from "./footprint.ts";
+import { Plane } from "./plane.ts";
 import { type Comparison, type SamplerState, type Texture, type TextureLevel, texelStart } from "./texture.ts";
 
 const SWIZZLE_SOURCES = "rgba01";
@@ -39,42 +40,57 @@ export class SampledTexture implements BoundTexture {
   private readonly levels: readonly TextureLevel[];
   /** The last that sampling may use. */
   private readonly lastLevel: number;
+  /** Integers are never blended. */
+  private readonly holdsFloats: boolean;
   private readonly magnifiesLinearly: boolean;
   private readonly minifiesLinearly: boolean;
   private readonly blendsLevels: boolean;
   private readonly isCube: boolean;
-  /** Whether `blendPlane` can stand in for the general filter. */
-  private readonly isPlain: boolean;
+  /** For each level; empty where only the general filter will do. */
+  private readonly planes: readonly Plane[];
   /** For each channel, an index into `SWIZZLE_SOURCES`; `null` for the identity. */
   private readonly swizzle: readonly number[] | null;
   private readonly footprint: Footprint;
+  /** Where a plain sample needs nothing else. */
+  private readonly onlyPlane: Plane | null;
   private readonly saved = new Float64Array([0, 0, 0, 0, 0, 1]);
 
   /** The texture has at least one level. */
   constructor(texture: Texture, state: SamplerState) {
     const base = Math.min(Math.max(state.baseLevel, 0), texture.levels.length - 1);
-    const canBlend = texture.levels[0].texels instanceof Float32Array;
+    this.holdsFloats = texture.levels[0].texels instanceof Float32Array;
     this.texture = texture;
     this.state = state;
     this.levels = texture.levels.slice(base, Math.max(state.maxLevel, base) + 1);
     this.levelCount = this.levels.length;
     this.sampleCount = texture.samples;
     this.lastLevel = state.mipmapFilter === "none" ? 0 : this.levelCount - 1;
-    this.magnifiesLinearly = canBlend && state.magFilter === "linear";
-    this.minifiesLinearly = canBlend && state.minFilter === "linear";
-    this.blendsLevels = canBlend && state.mipmapFilter === "linear";
+    this.magnifiesLinearly = this.holdsFloats && state.magFilter === "linear";
+    this.minifiesLinearly = this.holdsFloats && state.minFilter === "linear";
+    this.blendsLevels = this.holdsFloats && state.mipmapFilter === "linear";
     this.needsGradients = this.lastLevel > 0 || this.magnifiesLinearly !== this.minifiesLinearly;
     this.isCube = texture.dimension === "Cube";
-    this.isPlain = texture.dimension === "2D" && !state.wrap.includes("clamp-to-border");
+    const isPlain = texture.dimension === "2D" && !state.wrap.includes("clamp-to-border");
+    this.planes = isPlain ? this.levels.map((level) => new Plane(level, state)) : [];
     const isIdentity = state.swizzle.join("") === "rgba";
     this.swizzle = isIdentity ? null : state.swizzle.map((source) => SWIZZLE_SOURCES.indexOf(source));
     this.footprint = new Footprint(texture, state);
+    const isOnePlane = isPlain && isIdentity && !texture.arrayed && !this.needsGradients;
+    this.onlyPlane = isOnePlane ? this.planes[0] : null;
   }
 
+  /** Short, so that an engine inlines it into the shader. */
   sample(request: TextureRequest, mode: number): void {
+    const plane = this.onlyPlane;
+    if (plane === null || mode > Sampling.Gradients) this.sampleInGeneral(request, mode);
+    else if (this.magnifiesLinearly) plane.linear(request, 0);
+    else plane.nearest(request, 0);
+  }
+
+  private sampleInGeneral(request: TextureRequest, mode: number): void {
     const layer = this.chooseLayer(request, mode);
     if (this.needsGradients) this.sampleLevels(request, mode, layer);
-    else this.filter(request, mode, this.levels[0], layer, this.magnifiesLinearly);
+    else this.filter(request, mode, 0, layer, this.magnifiesLinearly);
     if (this.swizzle !== null) this.applySwizzle(request.texel, this.swizzle);
   }
 
@@ -115,49 +131,32 @@ export class SampledTexture implements BoundTexture {
   }
 
   private sampleLevels(request: TextureRequest, mode: number, layer: number): void {
-    const { levels, saved, minifiesLinearly } = this;
+    const { saved, minifiesLinearly } = this;
     this.addBiases(request, mode);
     this.clampLod(request);
     if (request.lod <= 0) {
-      this.filter(request, mode, levels[0], layer, this.magnifiesLinearly);
+      this.filter(request, mode, 0, layer, this.magnifiesLinearly);
       return;
     }
     const lod = Math.min(request.lod, this.lastLevel);
     const level = (this.blendsLevels ? Math.floor(lod) : Math.ceil(lod - 0.5)) | 0;
-    this.filter(request, mode, levels[level], layer, minifiesLinearly);
+    this.filter(request, mode, level, layer, minifiesLinearly);
     if (!this.blendsLevels || lod === level) return;
     const { texel } = request;
     for (let channel = 0; channel < 4; channel++) saved[channel] = texel[channel];
-    this.filter(request, mode, levels[level + 1], layer, minifiesLinearly);
+    this.filter(request, mode, level + 1, layer, minifiesLinearly);
     const weight = lod - level;
     for (let channel = 0; channel < 4; channel++)
-      texel[channel] = saved[channel] * (1 - weight) + texel[channel] * weight;
+      texel[channel] = Math.fround(saved[channel] * (1 - weight) + texel[channel] * weight);
   }
 
-  private filter(request: TextureRequest, mode: number, level: TextureLevel, layer: number, isLinear: boolean): void {
-    if (isLinear && this.isPlain && mode <= Sampling.Gradients) this.blendPlane(request, level, layer);
-    else this.blendFootprint(request, mode, level, layer, isLinear);
-  }
-
-  /** The common case, written out for speed: bilinear, in two dimensions, with no border, offset or comparison. */
-  private blendPlane(request: TextureRequest, { width, height, texels }: TextureLevel, layer: number): void {
-    const { wrap } = this.state;
-    const u = bounded(request.s * width - 0.5);
-    const v = bounded(request.t * height - 0.5);
-    const x = Math.floor(u) | 0;
-    const y = Math.floor(v) | 0;
-    const isInside = x >= 0 && x + 1 < width && y >= 0 && y + 1 < height;
-    const left = 4 * (isInside ? x : wrapIndex(x, width, wrap[0]));
-    const right = 4 * (isInside ? x + 1 : wrapIndex(x + 1, width, wrap[0]));
-    const lower = 4 * width * (layer * height + (isInside ? y : wrapIndex(y, height, wrap[1])));
-    const upper = 4 * width * (layer * height + (isInside ? y + 1 : wrapIndex(y + 1, height, wrap[1])));
-    const alongX = u - x;
-    const alongY = v - y;
-    const { texel } = request;
-    for (let channel = 0; channel < 4; channel++) {
-      const below = texels[lower + left + channel] * (1 - alongX) + texels[lower + right + channel] * alongX;
-      const above = texels[upper + left + channel] * (1 - alongX) + texels[upper + right + channel] * alongX;
-      texel[channel] = below * (1 - alongY) + above * alongY;
+  private filter(request: TextureRequest, mode: number, level: number, layer: number, isLinear: boolean): void {
+    if (this.planes.length === 0 || mode > Sampling.Gradients) {
+      this.blendFootprint(request, mode, this.levels[level], layer, isLinear);
+    } else if (isLinear) {
+      this.planes[level].linear(request, layer);
+    } else {
+      this.planes[level].nearest(request, layer);
     }
   }
 
@@ -179,7 +178,7 @@ export class SampledTexture implements BoundTexture {
         if (weight !== 0)
           sum += weight * (compares ? this.compare(request, level, tap) : this.read(level, tap, channel));
       }
-      texel[channel] = sum;
+      texel[channel] = this.holdsFloats ? Math.fround(sum) : sum;
     }
     if (!compares) return;
     texel[1] = 0;

@@ -1,13 +1,12 @@
 import fc from "fast-check";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { callFunction } from "../../../src/api/run.ts";
 import { procedureFor } from "../../../src/back/js/builtins/index.ts";
 import { builtInFunctionNames, builtInOverloads, evaluateOverload } from "../../../src/lang/builtins/functions.ts";
+import { COLOR_STANDARDS } from "../../../src/lang/builtins/yuv.ts";
 import { evaluateBinary, evaluateConstructor, evaluateUnary } from "../../../src/lang/operators.ts";
 import { BOOL, NUMERIC_TYPES, numericType } from "../../../src/lang/types.ts";
-import { call, library, succeeded } from "./support.ts";
-
-vi.setConfig({ testTimeout: 60_000 });
+import { call, library, programOf, succeeded } from "./support.ts";
 
 const extensions = ["ARB_gpu_shader_int64", "AMD_shader_trinary_minmax", "EXT_gpu_shader4"]
   .map((name) => `#extension GL_${name} : enable\n`)
@@ -51,7 +50,8 @@ function expectSameAsFolding(cases) {
 const names = builtInFunctionNames();
 
 describe("running gives what folding gives", () => {
-  test.each(names.filter((name) => builtInOverloads(name).some((overload) => overload.evaluate)))("%s", (name) => {
+  const foldable = names.filter((name) => builtInOverloads(name).some((overload) => overload.evaluate));
+  test.each(foldable.filter((name) => !name.includes("yuv")))("%s", (name) => {
     const cases = builtInOverloads(name).map((overload) => ({
       parameters: overload.parameters,
       result: overload.result,
@@ -59,6 +59,16 @@ describe("running gives what folding gives", () => {
       fold: (args) => evaluateOverload(overload, args),
     }));
     expectSameAsFolding(cases);
+  });
+
+  // These exist only in GLSL ES, and their second argument has names for values.
+  test.each(["rgb_2_yuv", "yuv_2_rgb"])("%s", (name) => {
+    const color = [0.25, 0.5, 0.875];
+    for (const [index, standard] of COLOR_STANDARDS.entries()) {
+      const source = `#version 300 es\n#extension GL_EXT_YUV_target : require\nvec3 f(vec3 c) { return ${name}(c, ${standard}); }`;
+      const { value } = callFunction(programOf("vertex", source, { library: true, env: "gles" }), "f", [color]);
+      expect(value).toEqual(evaluateOverload(builtInOverloads(name)[0], [color, [index]]));
+    }
   });
 
   const numbers = NUMERIC_TYPES.filter((type) => type.scalar !== "bool");
@@ -129,6 +139,22 @@ describe("running gives what folding gives", () => {
     }));
     expectSameAsFolding(cases);
   });
+});
+
+test.each([
+  ["sin(x)", Math.sin],
+  ["cos(x)", Math.cos],
+  ["exp2(x / 8192.0)", (x) => 2 ** (x / 8192)],
+  ["pow(x, 2.25)", (x) => x ** 2.25],
+])("the quick way to %s gives the standard function's float", (code, exact) => {
+  // Angles next to multiples of half of pi cancel the most digits.
+  const hard = Array.from({ length: 20_000 }, (_, index) => (index * 33 * Math.PI) / 2);
+  const spread = Array.from({ length: 20_000 }, (_, index) => (-1) ** index * 1.0011 ** index * 0.001);
+  const values = Float32Array.from([...hard, ...spread]);
+  const program = library(`layout(std430) buffer B { float values[]; };
+    void f() { for (int i = 0; i < values.length(); i++) { float x = values[i]; values[i] = ${code}; } }`);
+  const results = succeeded(callFunction(program, "f", [], { buffers: { B: values } })).buffers.B;
+  expect(values.filter((x, index) => !Object.is(results[index], Math.fround(exact(x))))).toHaveLength(0);
 });
 
 test("every built-in function has code", () => {

@@ -1,11 +1,9 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { partsOf } from "../../../src/api/program.ts";
 import { callFunction, dispatch, renderFragment } from "../../../src/api/run.ts";
 import { generateStage } from "../../../src/back/js/generate.ts";
 import { lower } from "../../../src/ssa/lower/module.ts";
 import { call, library, programOf, render, succeeded } from "./support.ts";
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const times = (count, write) => Array.from({ length: count }, (_, index) => write(index));
 
@@ -270,4 +268,36 @@ test("no name from a shader reaches the generated code", () => {
   expect(codeOf(programOf("fragment", source, { name: "marked.frag" })).functions).not.toMatch(
     /marked|constructor|main/,
   );
+});
+
+test("what depends only on uniforms is worked out anew for each call", () => {
+  const program = library(`uniform U { float gain; }; uniform int pick; uniform float list[2];
+    float scaled(float x) { return x * sqrt(gain); }
+    float f(float x) { return x > 0.0 ? scaled(x) + scaled(list[pick]) : 1.0 / gain; }`);
+  const valueWith = (x, gain, pick) =>
+    callFunction(program, "f", [x], { uniforms: { gain, pick, list: [10, 20] } }).value;
+  expect([valueWith(1, 4, 0), valueWith(1, 9, 1), valueWith(0, 2, 7)]).toEqual([22, 63, 0.5]);
+});
+
+test("a subgroup is one invocation, and quad functions reach the neighbours", () => {
+  const extensions = ["arithmetic", "ballot", "quad"].map(
+    (name) => `#extension GL_KHR_shader_subgroup_${name} : require\n`,
+  );
+  const source = `#version 460\n${extensions.join("")}out vec4 color;
+    void main() {
+      float own = floor(gl_FragCoord.x) + 2.0 * floor(gl_FragCoord.y);
+      float alone = subgroupAdd(own) * subgroupExclusiveMul(own) * float(subgroupBallotBitCount(subgroupBallot(true)));
+      color = vec4(alone, subgroupQuadSwapHorizontal(own), subgroupQuadSwapDiagonal(own), subgroupQuadBroadcast(own, 2u));
+    }`;
+  const { pixels } = succeeded(renderFragment(programOf("fragment", source), { width: 2, height: 2 }));
+  expect([...pixels]).toEqual([0, 1, 3, 2, 1, 0, 2, 2, 2, 3, 1, 2, 3, 2, 0, 2]);
+});
+
+test("a compute shader has derivatives in groups that it declares", () => {
+  const source = `#version 460
+    #extension GL_NV_compute_shader_derivatives : require
+    layout(local_size_x = 4, local_size_y = 2, derivative_group_quadsNV) in;
+    layout(std430) buffer B { vec2 slopes[8]; };
+    void main() { float v = float(gl_LocalInvocationIndex); slopes[gl_LocalInvocationIndex] = vec2(dFdx(v), dFdy(v)); }`;
+  expect(succeeded(dispatch(programOf("compute", source))).buffers.B.slopes).toEqual(times(8, () => [1, 4]));
 });

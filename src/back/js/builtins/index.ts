@@ -21,10 +21,15 @@ const writeFormula: Procedure = ({ values, writer }, { ref: overload, operands }
   return FORMULAS[overload.operation](args, { overload, share: (expression) => writer.constant(expression) });
 };
 
+/** Whether a built-in only computes from its arguments. */
+export function isFormula({ operation }: Overload): boolean {
+  return Object.hasOwn(FORMULAS, operation);
+}
+
 export function procedureFor(overload: Overload): Procedure | undefined {
   const { operation } = overload;
   if (overload.texture !== null) return writeTextureCall;
-  if (Object.hasOwn(FORMULAS, operation)) return writeFormula;
+  if (isFormula(overload)) return writeFormula;
   if (Object.hasOwn(PROCEDURES, operation)) return PROCEDURES[operation];
   if (isDerivative(overload)) return writeDerivative;
   if (overload.modes[0] === "atomic") return writeMemoryAtomic;
@@ -37,7 +42,8 @@ export function writeBuiltIn(context: Context, node: BuiltIn): void {
   const procedure = procedureFor(node.ref);
   if (procedure === undefined) throw cannotRun(node, `it lacks \`${node.ref.name}\``);
   const scalars = [...procedure(context, node)];
-  const isExact = Object.hasOwn(EXACT_FORMULAS, node.ref.operation);
+  const isFloatSample = node.ref.texture?.action === "sample" && node.type.scalar === "float";
+  const isExact = isFloatSample || Object.hasOwn(EXACT_FORMULAS, node.ref.operation);
   for (const result of [node, ...node.results]) {
     const own = scalars.splice(0, result.type.size);
     context.values.compute(result, isExact ? own : own.map((scalar) => wrap(scalar, kindOf(result.type))));

@@ -1,4 +1,5 @@
 import { isBigInt, kindOf, range } from "../scalars.ts";
+import { power, sinusoid } from "./estimates.ts";
 import { calling, each, type Formula, type FormulaCall, type Vector } from "./formula.ts";
 
 /** These follow `lang/builtins/math-functions.ts` step for step, so that folding a call never changes a picture. */
@@ -84,15 +85,17 @@ export const EXACT_FORMULAS: Readonly<Record<string, Formula>> = {
   not: each((x) => `!${x}`),
 };
 
-const STANDARD = "sin cos tan asin acos sinh cosh tanh asinh acosh atanh exp log log2".split(" ");
+const STANDARD = "tan asin acos sinh cosh tanh asinh acosh atanh exp log log2".split(" ");
 
 export const MATH_FORMULAS: Readonly<Record<string, Formula>> = {
   ...Object.fromEntries(STANDARD.map((name) => [name, calling(`Math.${name}`)])),
+  sin: eachWith((call, x) => sinusoid("sin", x, call)),
+  cos: eachWith((call, x) => sinusoid("cos", x, call)),
   radians: each((x) => `${x} * ${Math.PI / 180}`),
   degrees: each((x) => `${x} * ${180 / Math.PI}`),
   atan: each((y, x = "1") => `Math.atan2(${y}, ${x})`),
-  pow: each((x, y) => `${x} ** ${y}`),
-  exp2: each((x) => `2 ** ${x}`),
+  pow: eachWith((call, x, y) => power(x, y, call)),
+  exp2: eachWith((call, x) => power("2", x, call)),
   sqrt: calling("sqrt"),
   inversesqrt: each((x) => `1 / sqrt(${x})`),
 

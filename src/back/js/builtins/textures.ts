@@ -52,7 +52,10 @@ class TextureWriter {
   }
 
   private texture(): string {
-    return `(textures[${this.argument("sampler")[0]}] ?? UNBOUND)`;
+    const { values, writer } = this.context;
+    const [handle] = this.node.operands;
+    if (!values.isFixed(handle)) return `(textures[${values.scalar(handle)}] ?? UNBOUND)`;
+    return writer.keep(`textures[${(values.peek(handle) as Vector)[0]}] ?? UNBOUND`);
   }
 
   private invoke(method: string, ...args: readonly (string | number)[]): void {
