@@ -3,6 +3,7 @@ import type { Overload } from "../lang/overloads.ts";
 import type { Type } from "../lang/types.ts";
 import type { AssignOperator, Expression, Swizzle, UpdateOperator } from "../tree/nodes.ts";
 import type { Binding } from "./check/scopes.ts";
+import { HASH_SEED } from "./preprocess/codes.ts";
 import type { Macro } from "./preprocess/macros.ts";
 
 export type Punctuation =
@@ -27,6 +28,8 @@ export type WordKind = Punctuation | KeywordKind | "name" | "number" | "stray" |
 export class Word {
   /** A keyword's is swapped for the engine's own copy, which compares at once. */
   text: string;
+  /** That of `text`, which the engine is slower to find. */
+  readonly length: number;
   readonly hash: number;
   kind: WordKind;
   /** An identifier or a keyword; the preprocessor does not tell them apart. */
@@ -47,6 +50,7 @@ export class Word {
 
   constructor(text: string, kind: WordKind, precedence = 0, hash = 0) {
     this.text = text;
+    this.length = text.length;
     this.hash = hash;
     this.kind = kind;
     this.isName = kind === "name";
@@ -78,8 +82,6 @@ function precedenceOf(kind: Punctuation): number {
 export const PUNCTUATION: ReadonlyMap<string, Word> = new Map(
   PUNCTUATION_KINDS.map((kind) => [kind, new Word(kind, kind, precedenceOf(kind))]),
 );
-
-export const HASH_SEED = 0x1505;
 
 export function hashStep(hash: number, code: number): number {
   return Math.imul(hash ^ code, 0x01000193);
@@ -113,28 +115,39 @@ export class WordTable {
    * a property in the old generation, from where it would keep the whole compile alive until a full collection.
    */
   listener: { onNewName(word: Word): void } | null = null;
+  /** Where each of `words` was first seen. */
+  private readonly firstBytes: Uint8Array[] = [];
+  private readonly firstStarts: number[] = [];
   /** Pairs of a hash and an index into `words`, plus one. */
   private slots = new Int32Array(2048);
 
-  intern(source: string, start: number, end: number, hash: number, kind: WordKind): Word {
+  /** `bytes` are the characters of `source`. */
+  intern(source: string, bytes: Uint8Array, start: number, end: number, hash: number, kind: WordKind): Word {
     const { slots } = this;
     const mask = slots.length - 2;
     let slot = (hash ^ (hash >>> 15)) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
       if (slots[slot] !== hash) continue;
-      const word = this.words[slots[slot + 1] - 1];
-      if (isSpelled(word.text, source, start, end)) return word;
+      const index = slots[slot + 1] - 1;
+      const word = this.words[index];
+      const length = end - start;
+      if (word.length === length && sameBytes(this.firstBytes[index], this.firstStarts[index], bytes, start, length))
+        return word;
     }
     const word = new Word(source.slice(start, end), kind, 0, hash);
     slots[slot] = hash;
     slots[slot + 1] = this.words.push(word);
+    this.firstBytes.push(bytes);
+    this.firstStarts.push(start);
     if (this.words.length * 3 > slots.length) this.grow();
     if (kind === "name") this.listener?.onNewName(word);
     return word;
   }
 
   get(text: string, kind: WordKind = "name"): Word {
-    return this.intern(text, 0, text.length, hashOf(text), kind);
+    const bytes = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+    return this.intern(text, bytes, 0, text.length, hashOf(text), kind);
   }
 
   private grow(): void {
@@ -152,10 +165,9 @@ export class WordTable {
   }
 }
 
-function isSpelled(text: string, source: string, start: number, end: number): boolean {
-  if (text.length !== end - start) return false;
-  for (let index = 0; index < text.length; index++) {
-    if (text.charCodeAt(index) !== source.charCodeAt(start + index)) return false;
+function sameBytes(a: Uint8Array, aStart: number, b: Uint8Array, bStart: number, length: number): boolean {
+  for (let index = 0; index < length; index++) {
+    if (a[aStart + index] !== b[bStart + index]) return false;
   }
   return true;
 }

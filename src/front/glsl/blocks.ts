@@ -161,13 +161,14 @@ function checkMemoryBlock(parser: Parser, block: Variable, type: StructType): vo
   if (type.fields.some((field) => (field.layout.offset ?? field.layout.align) !== undefined))
     checkOffsets(parser, block, type);
   checkBinding(parser, block, storage === "uniform" ? "maxUniformBufferBindings" : "maxShaderStorageBufferBindings");
-  const other = parser.module.globals.find((global) => global.layout.push_constant);
+
   let fault: string | undefined;
   if (!layout.push_constant)
     fault = storage === "uniform" && layout.packing === "std430" ? "a uniform block cannot be `std430`" : undefined;
   else if ((layout.binding ?? layout.set) !== undefined) fault = "a push constant block has no `set` or `binding`";
   else if (block.type !== type) fault = "a push constant block cannot be an array";
-  else if (other !== undefined) fault = "a stage can have only one push constant block";
+  else if (parser.module.globals.some((other) => other.layout.push_constant))
+    fault = "a stage can have only one push constant block";
   if (fault !== undefined) parser.error("bad-layout", block, fault);
 }
 
@@ -265,7 +266,7 @@ export function parseBlock(parser: Parser, qualifiers: Qualifiers): Statement {
     if (storage === "in" || storage === "out") checkInterfaceBlock(parser, block, type, storage);
     else checkMemoryBlock(parser, block, type);
     checkFieldSizes(parser, block, type);
-    checkSized(parser, block.name, block.type, !parser.dialect.es || parser.perVertexArrays.includes(block), block);
+    checkSized(parser, block.name, block.type, !parser.dialect.es || parser.perVertexArrays.has(block), block);
   }
   declareBlockName(parser, name, block);
   if (header.isPerVertex) redeclarePerVertex(parser, block, name);

@@ -22,11 +22,13 @@ export function constantFlags(parser: Parser, expression: Expression): number {
 
 /** SPIR-V can specialize only operators on integers and booleans. */
 function isSpecializable(parser: Parser, expression: Expression): boolean {
-  const isSpecialized = (node: Expression): boolean => (constantFlags(parser, node) & Flag.Specialized) !== 0;
-  const isBeyond = (node: Expression): boolean => node.kind === "builtin" || (node.type.traits & Trait.Floating) !== 0;
-  return (
-    !isSpecialized(expression) || findExpression(expression, (node) => isBeyond(node) && isSpecialized(node)) === null
-  );
+  const pending = parser.flagsSeen & Flag.Specialized ? [expression] : [];
+  for (const node of pending) {
+    const isBeyond = node.kind === "builtin" || (node.type.traits & Trait.Floating) !== 0;
+    if (isBeyond && constantFlags(parser, node) & Flag.Specialized) return false;
+    for (const operand of isBeyond ? [] : node.operands) pending.push(operand);
+  }
+  return true;
 }
 
 export function reportNotConstant(parser: Parser, expression: Expression, subject: string): Expression {

@@ -158,6 +158,13 @@ function declareFunction(parser: Parser, header: Header): UserFunction {
     (other) => isComparable && other.name === signature.name && takesExactly(other, signature.parameters),
   );
   const declared = earlier ?? signature;
+  if (
+    overloads.length > 0 &&
+    overloads[0] !== declared &&
+    overloads[0].subroutineTypes.length + signature.subroutineTypes.length > 0
+  ) {
+    parser.error("bad-subroutine", name, `the subroutine \`${signature.name}\` cannot be overloaded`);
+  }
   if (!overloads.includes(declared)) overloads.push(declared);
   if (earlier === undefined) parser.module.functions.push(signature);
   const differs = earlier === undefined ? undefined : difference(parser, earlier, signature);
@@ -240,6 +247,7 @@ export function parseFunction(parser: Parser, qualifiers: Qualifiers, specifier:
     parser.require("110&!120", name, "a prototype inside a function");
   }
   if (subroutine?.length === 0) return parseSubroutineType(parser, header, start);
+  header.signature.subroutineTypes = subroutine ?? header.signature.subroutineTypes;
   const declared = declareFunction(parser, header);
   if (subroutine !== null) {
     if (!parser.at("{"))

@@ -78,7 +78,7 @@ export function checkFlat(parser: Parser, storage: "in" | "out", flags: number, 
 }
 
 export function checkInvariant(parser: Parser, storage: "in" | "out", span: Span): void {
-  if (storage === "in") parser.require("desktop !300es, !vertex", span, "an `invariant` input");
+  if (storage === "in") parser.require("!420&!300es, !vertex", span, "an `invariant` input");
   else if (parser.dialect.stage === "fragment") parser.require("130 es", span, "an `invariant` fragment output");
 }
 

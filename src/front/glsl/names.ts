@@ -101,7 +101,7 @@ export function checkNewName(parser: Parser, name: Name): void {
   const longest = dialect.env === "webgl1" ? 256 : 1024;
   if (text.length > longest && dialect.es)
     reporter.error("reserved-name", name, `a name may have at most ${longest} characters`);
-  const reserved = MAYBE_RESERVED.exec(text)?.[0];
+  const reserved = text.includes("_") ? MAYBE_RESERVED.exec(text)?.[0] : undefined;
   name.word.isOrdinary = reserved === undefined && text.length <= longest;
   if (reserved === "gl_" || (dialect.webgl && reserved?.endsWith("webgl_"))) {
     reporter.error("reserved-name", name, `names that start with \`${reserved}\` are reserved`);

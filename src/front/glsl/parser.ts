@@ -1,6 +1,6 @@
 import { MAX_NESTING } from "../../base/limits.ts";
 import type { Span } from "../../base/sources.ts";
-import type { Layout } from "../../lang/qualifiers.ts";
+import type { Layout, Storage } from "../../lang/qualifiers.ts";
 import type { Type } from "../../lang/types.ts";
 import type { Statement, UserFunction, Variable } from "../../tree/nodes.ts";
 import { Checker } from "../check/checker.ts";
@@ -44,7 +44,10 @@ export class Parser extends Checker implements PreprocessorClient {
   pendingName: Word | null = null;
   readonly structDepths = new Map<Type, number>();
   /** Inputs and outputs with an element to each vertex, which the stage's layout sizes. */
-  readonly perVertexArrays: Variable[] = [];
+  readonly perVertexArrays = new Set<Variable>();
+  /** While no layout says how many vertices there are, the first array that has a size stands for it. */
+  readonly firstVertexCounts = new Map<Storage, number>();
+  readonly specializationIds = new Map<number | undefined, Variable>();
   readonly unsizedLocals: Variable[] = [];
   /** What a declaration gave rise to, such as a struct defined inside it, waiting to be put before it. */
   readonly hoisted: Statement[] = [];
@@ -80,7 +83,7 @@ export class Parser extends Checker implements PreprocessorClient {
   }
 
   advance(): void {
-    this.previousEnd = this.start + this.word.text.length;
+    this.previousEnd = this.start + this.word.length;
     if (this.peeked === null) {
       this.word = this.preprocessor.next();
       this.start = this.preprocessor.start;
@@ -116,7 +119,7 @@ export class Parser extends Checker implements PreprocessorClient {
 
   /** The current token's span. */
   here(): Span {
-    return { start: this.start, end: this.start + this.word.text.length };
+    return { start: this.start, end: this.start + this.word.length };
   }
 
   /** From `start` to the end of the last consumed token. */
@@ -125,7 +128,7 @@ export class Parser extends Checker implements PreprocessorClient {
   }
 
   takeName(): Name {
-    const name = { word: this.word, start: this.start, end: this.start + this.word.text.length };
+    const name = { word: this.word, start: this.start, end: this.start + this.word.length };
     this.advance();
     return name;
   }

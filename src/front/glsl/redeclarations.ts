@@ -70,7 +70,7 @@ export function resizeArray(parser: Parser, storage: Storage, name: Name, type: 
   const old = variable.type;
   if (old.kind !== "array" || old.length !== UNSIZED || type.kind !== "array" || type.length === UNSIZED) return null;
   changeType(parser, variable, type, name);
-  if (parser.perVertexArrays.includes(variable)) sizePerVertexArray(parser, variable, name);
+  if (parser.perVertexArrays.has(variable)) sizePerVertexArray(parser, variable, name);
   return variable;
 }
 
@@ -161,8 +161,10 @@ export function requalify(parser: Parser, qualifiers: Qualifiers, name: Name): v
   if (fault !== undefined && !isPoisoned(variable))
     parser.error("bad-qualifier", name, `\`${name.word.text}\` ${fault}`);
   // A field is never changed once its block's type is out of the parser's hands.
-  const subject: { flags: number } = binding.field ?? variable;
-  subject.flags |= qualifiers.flags;
+  const block = innermost(variable.type);
+  const whole = block.kind === "block" ? block.fields : [variable];
+  const subjects: readonly { flags: number }[] = binding.field === null ? whole : [binding.field];
+  for (const subject of subjects) subject.flags |= qualifiers.flags;
 }
 
 /** Whether a redeclared output `gl_PerVertex` has left this built-in out. */

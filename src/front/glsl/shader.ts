@@ -38,14 +38,6 @@ function settleSizes(parser: Parser): void {
   }
 }
 
-function checkSubroutineNames(parser: Parser): void {
-  for (const subroutine of parser.module.functions.filter(({ subroutineTypes }) => subroutineTypes.length > 0)) {
-    const namesake = parser.module.functions.find((other) => other !== subroutine && other.name === subroutine.name);
-    if (namesake !== undefined)
-      parser.error("bad-subroutine", namesake, `the subroutine \`${namesake.name}\` cannot be overloaded`);
-  }
-}
-
 /** A browser knows that a stage has one unit, and so refuses at once what others leave to the linker. */
 function checkAsWholeStage(parser: Parser): void {
   const { module, reporter } = parser;
@@ -65,7 +57,6 @@ function checkAsWholeStage(parser: Parser): void {
 function checkWhole(parser: Parser, isLibrary: boolean): void {
   const { dialect, module } = parser;
   if (dialect.stage === "fragment") checkFragmentOutputs(parser);
-  if (parser.subroutineSignatures.size > 0) checkSubroutineNames(parser);
   if (parser.interlockCalls.length === 1) {
     parser.error("misplaced-call", findMain(module) ?? START, "`main` begins an interlock, but does not end it");
   }
@@ -97,7 +88,7 @@ export function parseShader(preprocessor: Preprocessor, isLibrary: boolean): Mod
   readEach(parser, "end", module.statements, parseGlobal);
   settleSizes(parser);
   checkWhole(parser, isLibrary);
-  module.pragmas.push(...preprocessor.pragmas);
+  for (const pragma of preprocessor.pragmas) module.pragmas.push(pragma);
   module.allOutputsInvariant = preprocessor.allOutputsInvariant;
   return module;
 }

@@ -29,10 +29,8 @@ function fitToVertices(parser: Parser, variable: Variable, span: Span): void {
     variable.type = arrayType(type.element, count);
     return;
   }
-  // With no layout yet, the first array that has a size stands for it.
-  const siblings = parser.perVertexArrays.filter((other) => other.storage === variable.storage);
-  const lengths = siblings.map((other) => (other.type.kind === "array" ? other.type.length : UNSIZED));
-  const expected = count ?? lengths.find((length) => length !== UNSIZED);
+  const expected = count ?? parser.firstVertexCounts.get(variable.storage) ?? type.length;
+  parser.firstVertexCounts.set(variable.storage, expected);
   if (expected !== type.length) {
     parser.error(
       "array-size",
@@ -45,7 +43,7 @@ function fitToVertices(parser: Parser, variable: Variable, span: Span): void {
 
 /** Sizes or checks an array that has an element to each vertex: now if that can be done, or else when a layout comes. */
 export function sizePerVertexArray(parser: Parser, variable: Variable, span: Span): void {
-  if (!parser.perVertexArrays.includes(variable)) parser.perVertexArrays.push(variable);
+  parser.perVertexArrays.add(variable);
   fitToVertices(parser, variable, span);
 }
 

@@ -60,6 +60,8 @@ export function placeCounter(parser: Parser, layout: Readonly<Layout>, size: num
 function checkCounter(parser: Parser, variable: Variable): void {
   if (variable.layout.binding === undefined)
     parser.error("missing-layout", variable, "an atomic counter needs `layout(binding = …)`");
+  if (variable.type.traits & Trait.Unsized)
+    parser.error("array-size", variable, "an array of atomic counters needs a size");
   const offset = placeCounter(parser, variable.layout, COUNTER_SIZE * elementCount(variable.type), variable);
   variable.layout = { ...variable.layout, offset };
 }

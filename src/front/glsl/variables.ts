@@ -111,7 +111,8 @@ function checkInitializer(parser: Parser, variable: Variable, given: Expression)
 
 function checkSpecialization(parser: Parser, variable: Variable, initializer: Expression | null): void {
   const id = variable.layout.constant_id;
-  const earlier = parser.module.globals.find((other) => other.layout.constant_id === id);
+  const earlier = parser.specializationIds.get(id);
+  parser.specializationIds.set(id, variable);
   if (variable.type.kind !== "scalar") {
     parser.error("bad-layout", variable, "only a scalar can be a specialization constant");
   } else if (earlier !== undefined) {
@@ -218,7 +219,7 @@ export function declareVariable(
   if (given === null && variable.flags & Flag.const) {
     variable.type = parser.poison("bad-initializer", name, "a `const` needs an initializer").type;
   } else if (variable.type.traits & Trait.Unsized) {
-    const mayBeOpen = !parser.dialect.es || parser.perVertexArrays.includes(variable);
+    const mayBeOpen = !parser.dialect.es || parser.perVertexArrays.has(variable);
     if (given === null) checkSized(parser, variable.name, variable.type, mayBeOpen, name);
     else variable.type = ERROR;
     if (storage === "local") parser.unsizedLocals.push(variable);

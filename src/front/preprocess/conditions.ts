@@ -87,7 +87,7 @@ export class DirectiveExpression {
       return value;
     }
     if (word.kind === "number") return this.integer(word.text);
-    if (word.text === "defined") return this.defined();
+    if (word === this.preprocessor.definedOperator) return this.defined();
     if (!word.isName) this.unexpected("an integer");
     if (isLive && this.preprocessor.dialect.es) {
       const hint = `GLSL ES does not take it as 0; test it with \`defined(${word.text})\`, or define it`;
@@ -126,7 +126,7 @@ export class DirectiveExpression {
 
 /** Reads the rest of an `#if` or `#elif`. There `defined` is the operator, even if a macro has that name. */
 export function evaluateIf(preprocessor: Preprocessor): boolean {
-  const operator = preprocessor.words.get("defined");
+  const operator = preprocessor.definedOperator;
   const { macro } = operator;
   operator.macro = null;
   try {

@@ -5,12 +5,20 @@ import type { Preprocessor } from "./preprocessor.ts";
 
 /** `#define` and `#undef`. */
 
+function refuseName(preprocessor: Preprocessor, name: Word, span: Span): never {
+  return preprocessor.fail(
+    "reserved-name",
+    span,
+    `\`${name.text}\` is reserved: a shader cannot define or undefine it`,
+  );
+}
+
 function readMacroName(preprocessor: Preprocessor): [Word, Span] {
   const name = preprocessor.nextUnexpanded();
   if (!name.isName) preprocessor.unexpected(name, "a macro's name");
   const span = preprocessor.spanOf(name);
   if (name.macro !== null && name.macro.origin !== "user") {
-    preprocessor.fail("reserved-name", span, `\`${name.text}\` is predefined, and cannot be changed`);
+    refuseName(preprocessor, name, span);
   }
   return [name, span];
 }
@@ -41,7 +49,7 @@ export function define(preprocessor: Preprocessor): void {
   const { reporter } = preprocessor;
   const [name, span] = readMacroName(preprocessor);
   if (name.text.startsWith("GL_") || (name.text === "defined" && !preprocessor.dialect.offers("es&!webgl"))) {
-    preprocessor.fail("reserved-name", span, `\`${name.text}\` is reserved, and cannot name a macro`);
+    refuseName(preprocessor, name, span);
   }
   if (name.text.includes("__")) reporter.warn("reserved-name", span, "names that contain `__` are reserved");
   let word = preprocessor.nextUnexpanded();
@@ -75,7 +83,8 @@ export function define(preprocessor: Preprocessor): void {
 }
 
 export function undefine(preprocessor: Preprocessor): void {
-  const [name] = readMacroName(preprocessor);
+  const [name, span] = readMacroName(preprocessor);
+  if (name.text.startsWith("GL_") && !preprocessor.dialect.webgl) refuseName(preprocessor, name, span);
   name.macro = null;
   preprocessor.expectLineEnd();
 }

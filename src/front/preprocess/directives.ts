@@ -1,3 +1,4 @@
+import { MAX_DIAGNOSTICS } from "../../base/limits.ts";
 import type { Span } from "../../base/sources.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Dialect, ExtensionBehavior } from "../../lang/dialect.ts";
@@ -50,16 +51,19 @@ export function extension(preprocessor: Preprocessor, directive: Span): void {
   preprocessor.expectLineEnd();
   checkExtensionPlace(preprocessor, directive);
   preprocessor.client.keepDirective?.(`#extension ${name.text} : ${behavior}`);
-  if (isAll) {
-    dialect.setAllBehaviors(behavior);
-  } else if (name.text.startsWith("GL_") && dialect.supports(name.text.slice(3))) {
-    dialect.setBehavior(name.text.slice(3), behavior);
+  if (isAll || (name.text.startsWith("GL_") && dialect.supports(name.text.slice(3)))) {
+    if (isAll) dialect.setAllBehaviors(behavior);
+    else dialect.setBehavior(name.text.slice(3), behavior);
+    preprocessor.reclassifyNames();
   } else {
-    const message = `the extension \`${name.text}\` is not available`;
-    if (behavior === "require") reporter.error("unknown-extension", span, message, whyUnsupported(name.text, dialect));
-    else reporter.warn("unknown-extension", span, message, whyUnsupported(name.text, dialect));
+    const hint = reporter.diagnostics.length < MAX_DIAGNOSTICS ? whyUnsupported(name.text, dialect) : undefined;
+    reporter[behavior === "require" ? "error" : "warn"](
+      "unknown-extension",
+      span,
+      `the extension \`${name.text}\` is not available`,
+      hint,
+    );
   }
-  preprocessor.reclassifyNames();
 }
 
 export function line(preprocessor: Preprocessor, directive: Span): void {

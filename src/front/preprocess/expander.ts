@@ -40,7 +40,7 @@ export abstract class Expander {
   protected abstract predefinedValue(name: Word, macro: Macro): number;
 
   spanOf(word: Word): Span {
-    return { start: this.start, end: this.start + word.text.length };
+    return { start: this.start, end: this.start + word.length };
   }
 
   nextExpanded(): Word {
@@ -99,7 +99,7 @@ export abstract class Expander {
       this.push([{ word, start, frozen: false }], 0, null);
       return true;
     }
-    const use = { start, end: start + name.text.length };
+    const use = { start, end: start + name.length };
     let args: Token[][] | null = [];
     if (macro.parameters !== null) {
       if (!this.skipOpeningParenthesis()) return false;

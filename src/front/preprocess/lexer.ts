@@ -1,29 +1,28 @@
 import type { Reporter } from "../../base/diagnostics.ts";
 import type { SourceFile } from "../../base/sources.ts";
-import { DIRECTIVE, END, HASH_SEED, hashStep, NEWLINE, PUNCTUATION, Word, type WordTable } from "../words.ts";
+import { DIRECTIVE, END, hashStep, NEWLINE, PUNCTUATION, Word, type WordTable } from "../words.ts";
 import { describeStrayCharacter, isLikeSpace } from "./characters.ts";
-
-const LINE_FEED = 10;
-const HASH = 35;
-const STAR = 42;
-const PLUS = 43;
-const MINUS = 45;
-const DOT = 46;
-const SLASH = 47;
-const ZERO = 48;
-const EQUALS = 61;
-const LOWER_E = 101;
-const LOWER_X = 120;
-/** Or this into an ASCII letter to get its lower case. */
-const LOWER_CASE = 32;
-
-// The classes of characters. Those that can continue a name come last, so that one comparison finds them.
-const OTHER = 0;
-const BLANK = 1;
-const SIMPLE = 2;
-const OPERATOR = 3;
-const DIGIT = 4;
-const LETTER = 5;
+import {
+  BLANK,
+  DIGIT,
+  DOT,
+  EQUALS,
+  HASH,
+  HASH_SEED,
+  LETTER,
+  LINE_FEED,
+  LOWER_CASE,
+  LOWER_E,
+  LOWER_X,
+  MINUS,
+  OPERATOR,
+  OTHER,
+  PLUS,
+  SIMPLE,
+  SLASH,
+  STAR,
+  ZERO,
+} from "./codes.ts";
 
 const CLASS_PATTERNS: readonly (readonly [RegExp, number])[] = [
   [/[ \t\v\f]/, BLANK],
@@ -48,8 +47,18 @@ const DOUBLED_WITH_EQUALS = punctuationTable((character) => `${character}${chara
 
 const QUOTED_PATH = /[ \t]*("[^"\n]*"|<[^>\n]*>)/y;
 
-function classOf(code: number): number {
-  return code < 128 ? CLASSES[code] : OTHER;
+const encoder = new TextEncoder();
+
+/**
+ * A byte for each character, then two zeros so that no loop needs to look for the end. Bytes are read much faster
+ * than a string, whose form the engine checks at every character. What is not ASCII becomes a control character.
+ */
+function bytesOf(text: string): Uint8Array {
+  const bytes = new Uint8Array(text.length + 2);
+  const { read, written } = encoder.encodeInto(text, bytes);
+  if (read === written && read === text.length) return bytes;
+  encoder.encodeInto(text.replace(/[\u0080-\uffff]/g, "\x7f"), bytes);
+  return bytes.fill(0, text.length);
 }
 
 /** Splits one file into tokens. */
@@ -61,6 +70,7 @@ export class Lexer {
   inDirective = false;
   private offset = 0;
   private readonly text: string;
+  private readonly bytes: Uint8Array;
   private readonly words: WordTable;
   private readonly reporter: Reporter;
   /** The offset of some `/*` at or after which the next block comment starts. */
@@ -69,6 +79,7 @@ export class Lexer {
   constructor(file: SourceFile, words: WordTable, reporter: Reporter) {
     this.file = file;
     this.text = file.text;
+    this.bytes = bytesOf(file.text);
     this.words = words;
     this.reporter = reporter;
   }
@@ -83,22 +94,17 @@ export class Lexer {
     this.inDirective = false;
   }
 
-  /** Reading past the end would make the engine fall back to slower code for good. */
-  private codeAt(offset: number): number {
-    return offset < this.text.length ? this.text.charCodeAt(offset) : 0;
-  }
-
   next(): Word {
-    const { text } = this;
+    const { bytes } = this;
     let offset = this.offset;
     let startsLine = offset === 0;
-    while (offset < text.length) {
-      const code = text.charCodeAt(offset);
-      const characterClass = classOf(code);
+    for (;;) {
+      const code = bytes[offset];
+      const characterClass = CLASSES[code];
       if (characterClass === BLANK) {
         offset++;
       } else if (characterClass === LETTER) {
-        return this.readName(offset, code);
+        return this.readName(offset);
       } else if (characterClass === SIMPLE) {
         return this.take(ALONE[code], offset, 1);
       } else if (code === LINE_FEED) {
@@ -110,9 +116,11 @@ export class Lexer {
       } else if (characterClass === DIGIT) {
         return this.readNumber(offset);
       } else if (code === DOT) {
-        return classOf(this.codeAt(offset + 1)) === DIGIT ? this.readNumber(offset) : this.take(ALONE[DOT], offset, 1);
+        return CLASSES[this.bytes[offset + 1]] === DIGIT ? this.readNumber(offset) : this.take(ALONE[DOT], offset, 1);
       } else if (code === HASH) {
         return startsLine ? this.take(DIRECTIVE, offset, 1) : this.readOperator(offset, code);
+      } else if (offset >= this.text.length) {
+        break;
       } else {
         const skipped = code === SLASH ? this.afterComment(offset) : this.afterOddSpace(offset);
         if (skipped === offset) return code === SLASH ? this.readOperator(offset, code) : this.readStray(offset);
@@ -128,22 +136,19 @@ export class Lexer {
     return word;
   }
 
-  private readName(start: number, firstCode: number): Word {
-    const { text } = this;
-    let hash = hashStep(HASH_SEED, firstCode);
-    let end = start + 1;
-    for (; end < text.length; end++) {
-      const code = text.charCodeAt(end);
-      if (classOf(code) < DIGIT) break;
-      hash = hashStep(hash, code);
-    }
-    return this.take(this.words.intern(text, start, end, hash, "name"), start, end - start);
+  private readName(start: number): Word {
+    const { bytes } = this;
+    const classes = CLASSES;
+    let hash = HASH_SEED;
+    let end = start;
+    for (let code = bytes[end]; classes[code] >= DIGIT; code = bytes[++end]) hash = hashStep(hash, code);
+    return this.take(this.words.intern(this.text, bytes, start, end, hash, "name"), start, end - start);
   }
 
   private readOperator(offset: number, code: number): Word {
-    const second = this.codeAt(offset + 1);
+    const second = this.bytes[offset + 1];
     if (second === code && DOUBLED[code] !== END) {
-      const isShiftAssignment = DOUBLED_WITH_EQUALS[code] !== END && this.codeAt(offset + 2) === EQUALS;
+      const isShiftAssignment = DOUBLED_WITH_EQUALS[code] !== END && this.bytes[offset + 2] === EQUALS;
       return isShiftAssignment ? this.take(DOUBLED_WITH_EQUALS[code], offset, 3) : this.take(DOUBLED[code], offset, 2);
     }
     if (second === EQUALS && WITH_EQUALS[code] !== END) return this.take(WITH_EQUALS[code], offset, 2);
@@ -152,23 +157,23 @@ export class Lexer {
 
   private afterDigits(start: number): number {
     let end = start;
-    while (classOf(this.codeAt(end)) === DIGIT) end++;
+    while (CLASSES[this.bytes[end]] === DIGIT) end++;
     return end;
   }
 
   /** Takes any suffix along; whether the whole is a valid number is for its reader to say. */
   private readNumber(start: number): Word {
     let end = this.afterDigits(start);
-    const isHexadecimal = this.codeAt(start) === ZERO && (this.codeAt(end) | LOWER_CASE) === LOWER_X;
-    if (this.codeAt(end) === DOT) end = this.afterDigits(end + 1);
-    if (!isHexadecimal && (this.codeAt(end) | LOWER_CASE) === LOWER_E) {
-      const sign = this.codeAt(end + 1);
+    const isHexadecimal = this.bytes[start] === ZERO && (this.bytes[end] | LOWER_CASE) === LOWER_X;
+    if (this.bytes[end] === DOT) end = this.afterDigits(end + 1);
+    if (!isHexadecimal && (this.bytes[end] | LOWER_CASE) === LOWER_E) {
+      const sign = this.bytes[end + 1];
       if (sign === PLUS || sign === MINUS) end += 2;
     }
-    while (classOf(this.codeAt(end)) >= DIGIT) end++;
+    while (CLASSES[this.bytes[end]] >= DIGIT) end++;
     let hash = HASH_SEED;
-    for (let offset = start; offset < end; offset++) hash = hashStep(hash, this.text.charCodeAt(offset));
-    return this.take(this.words.intern(this.text, start, end, hash, "number"), start, end - start);
+    for (let offset = start; offset < end; offset++) hash = hashStep(hash, this.bytes[offset]);
+    return this.take(this.words.intern(this.text, this.bytes, start, end, hash, "number"), start, end - start);
   }
 
   private readStray(offset: number): Word {
@@ -179,7 +184,7 @@ export class Lexer {
   /** Reports a run of spaces that GLSL does not allow, and reads on as if they were plain ones. */
   private afterOddSpace(start: number): number {
     let end = start;
-    while (this.codeAt(end) !== LINE_FEED && isLikeSpace(this.text.charAt(end))) end++;
+    while (this.bytes[end] !== LINE_FEED && isLikeSpace(this.text.charAt(end))) end++;
     if (end > start) {
       const position = this.file.base + start;
       this.reporter.error(
@@ -193,7 +198,7 @@ export class Lexer {
 
   /** The offset after a comment that starts at this slash, or the same offset if none does. */
   private afterComment(offset: number): number {
-    const second = this.codeAt(offset + 1);
+    const second = this.bytes[offset + 1];
     if (second === SLASH) return this.find("\n", offset);
     if (second !== STAR) return offset;
     const closing = this.text.indexOf("*/", offset + 2);
@@ -213,8 +218,8 @@ export class Lexer {
     let from = this.offset;
     QUOTED_PATH.lastIndex = from;
     if (startsWithPath && QUOTED_PATH.test(this.text)) this.offset = QUOTED_PATH.lastIndex;
-    while (this.offset < this.text.length && this.codeAt(this.offset) !== LINE_FEED) {
-      const afterComment = this.codeAt(this.offset) === SLASH ? this.afterComment(this.offset) : this.offset;
+    while (this.offset < this.text.length && this.bytes[this.offset] !== LINE_FEED) {
+      const afterComment = this.bytes[this.offset] === SLASH ? this.afterComment(this.offset) : this.offset;
       if (afterComment === this.offset) {
         this.offset++;
       } else {
@@ -236,8 +241,8 @@ export class Lexer {
         return false;
       }
       let before = hash - 1;
-      while (classOf(this.text.charCodeAt(before)) === BLANK) before--;
-      if (this.text.charCodeAt(before) === LINE_FEED) {
+      while (CLASSES[this.bytes[before]] === BLANK) before--;
+      if (this.bytes[before] === LINE_FEED) {
         this.take(DIRECTIVE, hash, 1);
         return true;
       }
@@ -249,11 +254,11 @@ export class Lexer {
       let offset = this.offset + 1;
       for (let previous = -1; previous !== offset; ) {
         previous = offset;
-        if (classOf(this.codeAt(offset)) === BLANK) offset++;
-        else if (this.codeAt(offset) === SLASH) offset = this.afterComment(offset);
+        if (CLASSES[this.bytes[offset]] === BLANK) offset++;
+        else if (this.bytes[offset] === SLASH) offset = this.afterComment(offset);
       }
       this.offset = offset;
-      if (this.codeAt(offset) === HASH) {
+      if (this.bytes[offset] === HASH) {
         this.take(DIRECTIVE, offset, 1);
         return true;
       }

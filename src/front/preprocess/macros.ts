@@ -23,7 +23,7 @@ export interface Macro extends Span {
 }
 
 export function tokenSpan(token: Token): Span {
-  return { start: token.start, end: token.start + token.word.text.length };
+  return { start: token.start, end: token.start + token.word.length };
 }
 
 export function createMacro(

@@ -1,4 +1,5 @@
 import type { Diagnostic, Reporter } from "../../base/diagnostics.ts";
+import { MAX_DIAGNOSTICS } from "../../base/limits.ts";
 import type { SourceFile, Span } from "../../base/sources.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { type Device, Dialect, type Environment } from "../../lang/dialect.ts";
@@ -50,6 +51,7 @@ export class Preprocessor extends Expander {
   /** `null` if the shader has no `#version`. */
   readonly versionDirective: Span | null;
   readonly includes: Includes;
+  readonly definedOperator = this.words.get("defined");
   readonly pragmas: string[] = [];
   /** By what was assumed: a warning for whoever writes the shader out with that choice fixed. */
   readonly assumptions = new Map<string, Diagnostic>();
@@ -124,7 +126,7 @@ export class Preprocessor extends Expander {
   }
 
   assume(span: Span, choice: string, wayOut: string): void {
-    if (this.assumptions.has(choice)) return;
+    if (this.assumptions.has(choice) || this.assumptions.size === MAX_DIAGNOSTICS) return;
     const message = `the output assumes that ${choice}, which hangs on the device`;
     this.assumptions.set(choice, this.reporter.create("warning", "device-assumption", span, message, [wayOut]));
   }

@@ -26,7 +26,7 @@ export function preprocessedText(preprocessor: Preprocessor): string {
     }
     // A token that the preprocessor made may not be as long as what it replaced, so it touches nothing.
     const isAsWritten = file.text.startsWith(word.text, preprocessor.start - file.base);
-    lastEnd = isAsWritten ? preprocessor.start + word.text.length : -1;
+    lastEnd = isAsWritten ? preprocessor.start + word.length : -1;
   }
   return lines.map((line) => `${line}\n`).join("");
 }

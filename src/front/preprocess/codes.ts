@@ -1,0 +1,25 @@
+/** Character codes and classes. They stand in a file with no imports, which lets the bundler write in their values. */
+
+export const LINE_FEED = 10;
+export const HASH = 35;
+export const STAR = 42;
+export const PLUS = 43;
+export const MINUS = 45;
+export const DOT = 46;
+export const SLASH = 47;
+export const ZERO = 48;
+export const EQUALS = 61;
+export const LOWER_E = 101;
+export const LOWER_X = 120;
+/** Or this into an ASCII letter to get its lower case. */
+export const LOWER_CASE = 32;
+
+// The classes that can continue a name come last, so that one comparison finds them.
+export const OTHER = 0;
+export const BLANK = 1;
+export const SIMPLE = 2;
+export const OPERATOR = 3;
+export const DIGIT = 4;
+export const LETTER = 5;
+
+export const HASH_SEED = 0x1505;
