@@ -2,12 +2,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
-import { bundle, entrySources, root } from "./bundle.ts";
+import { bundleCommand, bundleLibrary, root } from "./bundle.ts";
+import { createLibraryProgram } from "./library-program.ts";
 
 function emitDeclarations(folder: string): void {
-  const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
-  const program = ts.createProgram(entrySources(), {
-    ...ts.parseJsonConfigFileContent(config, ts.sys, root).options,
+  const program = createLibraryProgram({
     noEmit: false,
     noCheck: true,
     declaration: true,
@@ -22,5 +21,6 @@ function emitDeclarations(folder: string): void {
 const dist = join(root, "dist");
 rmSync(dist, { recursive: true, force: true });
 emitDeclarations(join(dist, "types"));
+await bundleLibrary(dist);
 // Last, because scripts/ready.js takes the command's file as the sign of a whole build.
-await bundle(dist);
+await bundleCommand(dist);

@@ -6,6 +6,7 @@ import { corpusBuild, corpusFixedPoint, corpusPrinted, corpusReflection } from "
 import { casesCpu, piglitCpu } from "./cpu.ts";
 import { deqpGles2And3, deqpGles31 } from "./deqp.ts";
 import { deqpValuesGles2And3, deqpValuesGles31 } from "./deqp-values.ts";
+import { dist } from "./dist.ts";
 import { mutations } from "./mutations.ts";
 import { packaged } from "./packaged.ts";
 import { piglitCompile } from "./piglit-compile.ts";
@@ -48,6 +49,7 @@ export const suites: readonly Suite[] = [
   reprintedDeqp,
   reprintedVulkan,
   packaged,
+  dist,
   ssaCorpus,
   ssaDeqp,
   ssaPiglit,

@@ -18,7 +18,7 @@ import { type ShaderSource, stageOfFile } from "../readers/stages.ts";
 import { readVulkanShaders } from "../readers/vulkan-shaders.ts";
 import { compileOptionsOf, readPiglitFile, readShaderTest } from "./piglit-device.ts";
 
-type Job = readonly [shaders: readonly ShaderSource[], options: CompileOptions, linkOptions: LinkOptions];
+export type Job = readonly [shaders: readonly ShaderSource[], options: CompileOptions, linkOptions: LinkOptions];
 
 const refused: Outcome = { status: "outside", message: "do not link" };
 
@@ -59,7 +59,7 @@ export const reprintedVulkan: Suite = {
       }),
 };
 
-function piglitJob(entry: PiglitEntry): Job {
+export function piglitJob(entry: PiglitEntry): Job {
   if (entry.kind === "compile") {
     const source = readPiglitFile(entry);
     const options = compileOptionsOf(entry, parseCompileConfig(source).namedStrings);

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { cacheFolder } from "../../conformance/environment.ts";
-import { bundle } from "../../scripts/bundle.ts";
+import { bundleCommand } from "../../scripts/bundle.ts";
 
 // Under the repository, so that the bundle finds its dependencies.
 const bundleFolder = join(cacheFolder, `cli-under-test-${process.pid}`);
@@ -13,7 +13,7 @@ export const commandPath = join(bundleFolder, "cli", "bin.js");
 
 /** Call once, at the top of a test file. */
 export function useCommandLine() {
-  beforeAll(() => bundle(bundleFolder));
+  beforeAll(() => bundleCommand(bundleFolder));
   afterAll(() => rmSync(bundleFolder, { recursive: true, force: true }));
 }
 

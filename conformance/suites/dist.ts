@@ -1,0 +1,151 @@
+/** The library's bundle has shortened property names, which must never change a result. */
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { inspect, isDeepStrictEqual } from "node:util";
+import { bundleLibrary } from "../../scripts/bundle.ts";
+import * as glsl from "../../src/api/glsl.ts";
+import * as index from "../../src/api/index.ts";
+import * as ir from "../../src/api/ir.ts";
+import * as run from "../../src/api/run.ts";
+import { isKnownExtension } from "../../src/lang/extensions.ts";
+import { cacheFolder, repositoryRoot } from "../environment.ts";
+import type { Program } from "../harness/compiler.ts";
+import { fail, type Outcome, pass, type Suite, showShaders, type Test } from "../harness/suite.ts";
+import { readCases } from "../readers/cases.ts";
+import { readCorpus } from "../readers/corpus.ts";
+import { readDeqpRuns } from "../readers/deqp/runs.ts";
+import { readPiglitIndex } from "../readers/piglit.ts";
+import { readVulkanShaders } from "../readers/vulkan-shaders.ts";
+import { corpusOptions } from "./corpus.ts";
+import { readPiglitFile } from "./piglit-device.ts";
+import { type Job, piglitJob } from "./reprinted.ts";
+import { envOf, shadersOf } from "./webgl.ts";
+
+const source = { ...index, ...glsl, ...ir, ...run };
+type Library = typeof source;
+
+// Under the repository, so that its files are modules, and the examples can be run beside them.
+const bundleFolder = join(cacheFolder, `dist-under-test-${process.pid}`);
+const examplesFolder = join(repositoryRoot, "examples");
+let bundled: Promise<Library> | undefined;
+
+async function buildAndImport(): Promise<Library> {
+  process.once("exit", () => rmSync(bundleFolder, { recursive: true, force: true }));
+  await bundleLibrary(bundleFolder);
+  cpSync(examplesFolder, bundleFolder, { recursive: true });
+  const entries = ["index", "glsl", "ir", "run"].map((name) => pathToFileURL(join(bundleFolder, `${name}.js`)).href);
+  return Object.assign({}, ...(await Promise.all(entries.map((url) => import(url)))));
+}
+
+function bundledLibrary(): Promise<Library> {
+  bundled ??= buildAndImport();
+  return bundled;
+}
+
+function compare(expected: unknown, actual: unknown): Outcome {
+  if (isDeepStrictEqual(expected, actual)) return pass;
+  const everything = { depth: null, maxArrayLength: null, maxStringLength: null };
+  const [before, after] = [expected, actual].map((result) => inspect(result, everything).split("\n"));
+  const line = before.findIndex((text, at) => text !== after[at]);
+  return fail("the bundle's result differs from the source's", `src:  ${before[line]}\ndist: ${after[line]}`);
+}
+
+function testOf(group: string, id: string, show: () => string, results: (library: Library) => unknown): Test {
+  return {
+    id: `${group}/${id}`,
+    groups: [group],
+    run: async () => compare(results(source), results(await bundledLibrary())),
+    show,
+  };
+}
+
+/** Compiles, links, prints, lowers and raises. `use` adds what is to be done with a program that links. */
+function buildTest(
+  group: string,
+  id: string,
+  jobOf: () => Job,
+  use?: (library: Library, program: Program) => unknown,
+): Test {
+  const results = (library: Library): unknown => {
+    const [sources, options, linkOptions] = jobOf();
+    const shaders = sources.map(({ stage, source: text }) => library.compile(text, { ...options, stage }));
+    const preprocessed = sources.slice(0, 1).map(({ stage, source: text }) => library.preprocess(text, { stage }));
+    if (shaders.length === 0) return [];
+    const program = library.link(shaders, linkOptions);
+    const built = [preprocessed, shaders, program, library.formatDiagnostics(program.diagnostics)];
+    if (!program.ok) return built;
+    const lowered = library.toIr(program);
+    const raised = library.toGlsl(library.toProgram(lowered));
+    return [built, library.toGlsl(program), Object.values(lowered.stages).map(String), raised, use?.(library, program)];
+  };
+  return testOf(group, id, () => showShaders(jobOf()[0]), results);
+}
+
+function runCase(library: Library, program: Program): unknown {
+  const uniforms = program.reflection.uniforms.some(({ name }) => name === "one") ? { one: 1 } : {};
+  return [
+    library.renderFragment(program, { width: 2, height: 2, uniforms }),
+    library.callFunction(program, "main", [], { uniforms }),
+  ];
+}
+
+function everyNth<Item>(items: readonly Item[], step: number): Item[] {
+  return items.filter((_, at) => at % step === 0);
+}
+
+function piglitTests(folder: string): Test[] {
+  const entries = readPiglitIndex(folder);
+  const executed = entries.filter(({ kind }) => kind === "execute");
+  const built = entries.filter(({ kind }, at) => at % (kind === "link" ? 3 : 25) === 0);
+  return [
+    ...built.map((entry) => buildTest("piglit", entry.path, () => piglitJob(entry))),
+    ...everyNth(executed, 50).map((entry) => {
+      const text = (): string => readPiglitFile(entry);
+      return testOf("piglit-cpu", entry.path, text, (library) => library.runShaderTest(text()));
+    }),
+  ];
+}
+
+function exampleTest(name: string): Test {
+  const path = join(examplesFolder, name);
+  const show = (): string => readFileSync(path, "utf8");
+  const output = (script: string): string =>
+    execFileSync(process.execPath, ["--import", "tsx", script], { cwd: repositoryRoot, encoding: "utf8" });
+  const runBoth = async (): Promise<Outcome> => {
+    await bundledLibrary();
+    const copy = join(bundleFolder, name);
+    writeFileSync(copy, show().replace(/"\.\.\/src\/api\/(\w+)\.ts"/g, '"./$1.js"'));
+    return compare(output(path), output(copy));
+  };
+  return { id: `examples/${name}`, groups: ["examples"], run: runBoth, show };
+}
+
+export const dist: Suite = {
+  name: "dist",
+  description: "the library's bundle gives exactly the results of its source",
+  target: { percent: 100 },
+  groups: ["corpus", "cases", "vulkan", "deqp", "piglit", "piglit-cpu", "examples"].map((name) => ({ name })),
+  data: ".",
+  sampleEvery: 5,
+  tests: ({ folder }) => [
+    ...readCorpus(join(folder, "corpus")).map((each) =>
+      buildTest("corpus", each.id, () => [shadersOf(each), ...corpusOptions(each)]),
+    ),
+    ...readCases(join(folder, "cases")).map((each) =>
+      buildTest("cases", each.id, () => [shadersOf(each), { env: envOf(each) }, { complete: true }], runCase),
+    ),
+    ...readVulkanShaders(fileURLToPath(new URL("../vulkan", import.meta.url))).map((each) =>
+      buildTest("vulkan", each.id, () => [[each], { env: "vulkan" }, {}]),
+    ),
+    ...everyNth(readDeqpRuns(join(folder, "suites", "deqp"), ["gles"], isKnownExtension), 60).map(
+      ({ id, programs, version, separable }) =>
+        buildTest("deqp", id, () => [programs[0] ?? [], { env: version.es ? "gles" : "gl" }, { separable }]),
+    ),
+    ...piglitTests(join(folder, "suites", "piglit")),
+    ...readdirSync(examplesFolder)
+      .filter((name) => name.endsWith(".ts"))
+      .map(exampleTest),
+  ],
+};
