@@ -3,8 +3,10 @@ import { type Diagnostic, hasErrors } from "../base/diagnostics.ts";
 import { ENVIRONMENTS, type Environment } from "../lang/dialect.ts";
 import { STAGES, type Stage } from "../lang/stages.ts";
 import { emptyReflection } from "../link/reflection.ts";
+import { checkedLayout } from "../ssa/facade/checks.ts";
 import { Handles } from "../ssa/facade/handles.ts";
-import { checkedLayout, type FieldDescription, IrModule } from "../ssa/facade/module.ts";
+import { ModuleHandle } from "../ssa/facade/module.ts";
+import type { IrModule, LayoutDescription } from "../ssa/facade/public.ts";
 import { lower } from "../ssa/lower/module.ts";
 import type { SsaModule } from "../ssa/nodes.ts";
 import { runPasses as runSsaPasses } from "../ssa/passes.ts";
@@ -19,10 +21,21 @@ import { checkOptions, isNameList, isRecord, oneOf } from "./options.ts";
 import { createProgram, type Program, partsOf } from "./program.ts";
 import { createShader, type Shader, unitOf } from "./shader.ts";
 
-export type { Arm, IrBuilder, LoopParts } from "../ssa/facade/builder.ts";
-export type { IrFunction, IrNode, IrVariable, PathStep } from "../ssa/facade/handles.ts";
-export type { Cursor, FieldDescription, FunctionDescription, VariableDescription } from "../ssa/facade/module.ts";
-export type { IrModule };
+export type {
+  Arm,
+  Cursor,
+  FieldDescription,
+  FunctionDescription,
+  IrBuilder,
+  IrFunction,
+  IrModule,
+  IrNode,
+  IrVariable,
+  LoopParts,
+  PathStep,
+  SwitchCase,
+  VariableDescription,
+} from "../ssa/facade/public.ts";
 
 /** A program in SSA form. */
 export interface Ir {
@@ -47,13 +60,13 @@ export interface ModuleOptions {
   /** Switched on, as by `#extension`. */
   extensions?: readonly string[];
   /** What `layout(…) in;` and `layout(…) out;` would say, such as `{ local_size_x: 64 }`. */
-  inputLayout?: FieldDescription["layout"];
-  outputLayout?: FieldDescription["layout"];
+  inputLayout?: LayoutDescription;
+  outputLayout?: LayoutDescription;
 }
 
 function createFacade(module: SsaModule): IrModule {
   const handles = new Handles(module);
-  return attachHidden(new IrModule(handles), "ir-module", handles);
+  return attachHidden(new ModuleHandle(handles), "ir-module", handles);
 }
 
 function handlesOf(module: unknown, argument: string): Handles {

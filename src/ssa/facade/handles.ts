@@ -1,52 +1,16 @@
-import { type Location, NOWHERE } from "../../base/sources.ts";
-import { didYouMean } from "../../base/suggest.ts";
+import { NOWHERE } from "../../base/sources.ts";
 import { NAMED_TYPES } from "../../lang/named-types.ts";
-import type { Precision, Storage } from "../../lang/qualifiers.ts";
 import { arrayType, hasFields, innermost, type StructType, type Type, typeName, UNSIZED } from "../../lang/types.ts";
 import type { Variable } from "../../tree/nodes.ts";
-import type { SsaFunction, SsaModule, Value } from "../nodes.ts";
-import { addressOf, nodesOf, stepsOf } from "../queries.ts";
+import type { Builder } from "../builder.ts";
+import { remove } from "../edit.ts";
+import type { Instruction, SsaFunction, SsaModule, Value } from "../nodes.ts";
+import { addressOf, isTerminator, nodesOf, stepsOf } from "../queries.ts";
+import { checkTypes } from "../validate-types.ts";
+import { unknownName } from "./checks.ts";
+import type { IrFunction, IrNode, IrVariable, PathStep } from "./public.ts";
 
 /** What `tepui/ir` shows of the SSA form. Handles keep the nodes to themselves, so that their shape can change. */
-
-export interface IrVariable {
-  /** For a block with no instance name, the block's own. */
-  readonly name: string;
-  readonly type: string;
-  readonly storage: Storage;
-}
-
-export interface IrFunction {
-  readonly name: string;
-  readonly returnType: string;
-}
-
-/** A field's name, a constant index, or a value that is an index. */
-export type PathStep = string | number | IrNode;
-
-export interface IrNode {
-  readonly kind: Value["kind"];
-  /** As GLSL spells it: `vec3`, `Light[4]`; `void` for what is not a value. */
-  readonly type: string;
-  readonly precision: Precision;
-  /** The author's name for the value, or empty. */
-  readonly name: string;
-  readonly operands: readonly IrNode[];
-  /** What an `if`, `loop` or `switch` gives, and the `out` arguments of a call. */
-  readonly results: readonly IrNode[];
-  /** An operator, the name of a called function, or the letters of a swizzle; otherwise empty. */
-  readonly operation: string;
-  /** The scalars of a constant, flat. */
-  readonly value: readonly (number | bigint)[] | null;
-  /** What an `address`, `load`, `store` or `length` works on. */
-  readonly variable: IrVariable | null;
-  /** The way to the part that one of those, an `extract` or an `insert` works on. */
-  readonly path: readonly PathStep[];
-  /** The last field on that way, with its struct: `Light.color`. */
-  readonly field: string | null;
-  /** In the source; `null` for what was built. */
-  readonly location: Location | null;
-}
 
 class NodeHandle implements IrNode {
   readonly #node: Value;
@@ -57,7 +21,7 @@ class NodeHandle implements IrNode {
     this.#handles = handles;
   }
 
-  get kind(): Value["kind"] {
+  get kind(): IrNode["kind"] {
     return this.#node.kind;
   }
 
@@ -65,7 +29,7 @@ class NodeHandle implements IrNode {
     return typeName(this.#node.type);
   }
 
-  get precision(): Precision {
+  get precision(): IrNode["precision"] {
     return this.#node.precision;
   }
 
@@ -118,8 +82,10 @@ class NodeHandle implements IrNode {
     return last === undefined ? null : `${last.from.name}.${last.field?.name}`;
   }
 
-  get location(): Location | null {
-    return this.#node.start === NOWHERE ? null : this.#node.sources.locate(this.#node);
+  get location(): IrNode["location"] {
+    if (this.#node.start === NOWHERE) return null;
+    const { file, line, column } = this.#node.sources.locate(this.#node);
+    return { file, line, column };
   }
 }
 
@@ -143,11 +109,6 @@ class Registry<Thing extends object, Handle extends object> {
   }
 }
 
-export function unknownName(what: string, name: unknown, known: Iterable<string>): TypeError {
-  const hint = didYouMean(String(name), [...known]);
-  return new TypeError(`there is no ${what} \`${String(name)}\`${hint === undefined ? "" : `; ${hint}`}`);
-}
-
 /** The handles of one module, and the types that its user can name. */
 export class Handles {
   readonly module: SsaModule;
@@ -168,7 +129,9 @@ export class Handles {
   }
 
   variable(variable: Variable): IrVariable {
-    const { name, type, storage } = variable;
+    const { name, type } = variable;
+    // Nothing addresses a parameter.
+    const storage = variable.storage as IrVariable["storage"];
     return this.variables.handleOf(variable, () =>
       Object.freeze({ name: name || type.name, type: typeName(type), storage }),
     );
@@ -183,6 +146,22 @@ export class Handles {
     const value = this.nodes.thingOf(handle);
     if (value === undefined) throw new TypeError("an operand must be a node of this module");
     return value;
+  }
+
+  valuesOf(nodes: unknown): Value[] {
+    if (!Array.isArray(nodes)) throw new TypeError("values must come as an array of nodes");
+    return nodes.map((node) => this.valueOf(node));
+  }
+
+  /** Accepts an instruction that `builder` has just made, or takes it out again and throws. */
+  checked<Node extends Instruction>(node: Node, builder: Builder): Node {
+    this.changes++;
+    const { previous } = node;
+    const isLate = previous !== null && isTerminator(previous);
+    const problem = isLate ? `nothing can follow a \`${previous.kind}\`` : checkTypes(node, builder.function);
+    if (problem === null) return node;
+    remove(node);
+    throw new TypeError(`${node.kind}: ${problem}`);
   }
 
   variableOf(handle: unknown): Variable {

@@ -1,6 +1,6 @@
 import { type Located, NOWHERE } from "../../base/sources.ts";
 import { builtInForms, builtInType, builtInVariableNames } from "../../lang/builtins/declarations.ts";
-import { Flag, flagKeywords, type Layout, type Precision, type Storage } from "../../lang/qualifiers.ts";
+import { Flag, flagKeywords, type Storage } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { type Field, type StructType, structType, typeName, VOID } from "../../lang/types.ts";
@@ -18,66 +18,28 @@ import { changeFields } from "../retype.ts";
 import { sweep } from "../sweep.ts";
 import { printModule } from "../text/print.ts";
 import { takesPrecision } from "../typing.ts";
-import { mismatch } from "../validate-types.ts";
-import { IrBuilder } from "./builder.ts";
-import { type Handles, type IrFunction, type IrNode, type IrVariable, unknownName } from "./handles.ts";
-
-export interface FieldDescription {
-  readonly name: string;
-  readonly type: string;
-  /** In GLSL ES, `highp` by default. */
-  readonly precision?: Precision;
-  /** Keywords such as `flat` or `readonly`; for a parameter, `in` and `out`. */
-  readonly qualifiers?: readonly string[];
-  /** Such as `{ location: 0 }`, `{ push_constant: true }` or `{ packing: "std430" }`. */
-  readonly layout?: Readonly<Record<string, number | string | true>>;
-}
-
-export interface VariableDescription extends FieldDescription {
-  readonly storage: Exclude<Storage, "local" | "parameter">;
-  /** Makes it an interface block, whose name is `type`. */
-  readonly fields?: readonly FieldDescription[];
-}
-
-export interface FunctionDescription {
-  readonly name: string;
-  readonly returnType?: string;
-  readonly precision?: Precision;
-  readonly parameters?: readonly FieldDescription[];
-}
-
-/** Where a visit is. It serves only during the call that it is given to. */
-export interface Cursor {
-  readonly function: IrFunction;
-  /** Builders for just before and just after the node. What they add is not visited. */
-  readonly before: IrBuilder;
-  readonly after: IrBuilder;
-  /** Whatever used the node when the visit began uses `value` instead. */
-  replace(value: IrNode): void;
-  /** For a node that nothing uses. */
-  remove(): void;
-}
+import { BuilderHandle } from "./builder.ts";
+import { checkedLayout, checkedName, requireTypes, unknownName } from "./checks.ts";
+import { ControlBuilder } from "./control.ts";
+import type { Handles } from "./handles.ts";
+import type {
+  Cursor,
+  FieldDescription,
+  FunctionDescription,
+  IrBuilder,
+  IrFunction,
+  IrModule,
+  IrNode,
+  IrVariable,
+  VariableDescription,
+} from "./public.ts";
 
 const STORAGES = ["global", "in", "out", "uniform", "buffer", "shared"];
 const QUALIFIERS = new Map(
   [...flagKeywords(~Flag.const), "in", "out"].map((keyword) => [keyword, Flag[keyword as keyof typeof Flag]]),
 );
 
-function checkedName(name: unknown): string {
-  if (typeof name === "string" && /^[A-Za-z_]\w*$/.test(name)) return name;
-  throw new TypeError(`\`${String(name)}\` is not a name`);
-}
-
-export function checkedLayout(layout: FieldDescription["layout"] = {}): Layout {
-  for (const [key, value] of Object.entries(layout)) {
-    checkedName(key);
-    if (value !== true && !Number.isSafeInteger(value)) checkedName(value);
-  }
-  return { ...layout } as Layout;
-}
-
-/** One stage in SSA form. */
-export class IrModule {
+export class ModuleHandle implements IrModule {
   readonly #handles: Handles;
 
   constructor(handles: Handles) {
@@ -96,7 +58,6 @@ export class IrModule {
     return this.#handles.module.functions.map((subject) => this.#handles.function(subject));
   }
 
-  /** The text form. */
   toString(): string {
     return printModule(this.#handles.module);
   }
@@ -136,7 +97,6 @@ export class IrModule {
     return this.#handles.variable(variable);
   }
 
-  /** A global variable, or a built-in one such as `gl_Position`. */
   variable(name: string): IrVariable {
     const known = this.variables.find((variable) => variable.name === name);
     if (known !== undefined) return known;
@@ -185,12 +145,10 @@ export class IrModule {
     );
   }
 
-  /** Of a struct or a block. */
   fieldsOf(struct: string): { name: string; type: string }[] {
     return this.#handles.struct(struct).fields.map(({ name, type }) => ({ name, type: typeName(type) }));
   }
 
-  /** Adds a last field. It is zero wherever the shader makes the struct. */
   addField(struct: string, description: FieldDescription): void {
     const type = this.#handles.struct(struct);
     const field = this.#field(description);
@@ -199,7 +157,6 @@ export class IrModule {
     this.#changeFields(type, [...type.fields, field]);
   }
 
-  /** Removes a field that nothing selects any more. */
   removeField(struct: string, name: string): void {
     const type = this.#handles.struct(struct);
     const gone = type.fields.find((field) => field.name === name);
@@ -229,7 +186,6 @@ export class IrModule {
     handles.changes++;
   }
 
-  /** `build` gets the parameters that are copied in. A function that returns nothing need not end with `return`. */
   defineFunction(
     description: FunctionDescription,
     build: (builder: IrBuilder, parameters: IrNode[]) => void,
@@ -244,12 +200,13 @@ export class IrModule {
     const subject = createSsaFunction(module, signature, this.#nowhere);
     const builder = new Builder(module, subject);
     if (name === "main" && module.startup !== null) builder.call(module.startup, []);
-    const facade = new IrBuilder(builder, handles);
+    const control = new ControlBuilder(builder, handles);
+    const facade = new BuilderHandle(builder, handles, control);
     build(
       facade,
       subject.body.parameters.map((parameter) => handles.node(parameter)),
     );
-    if (builder.isOpen && result.type === VOID) facade.return();
+    if (control.goesOn() && result.type === VOID) facade.return();
     else if (builder.isOpen) throw new TypeError(`\`${name}\` must end with \`return\``);
     module.functions.push(subject);
     if (name === "main") module.main = subject;
@@ -257,7 +214,6 @@ export class IrModule {
     return handles.function(subject);
   }
 
-  /** Calls `visitor` on each instruction, outer before inner. Afterwards, values that nothing uses are dropped. */
   visit(visitor: (node: IrNode, cursor: Cursor) => void): void {
     const handles = this.#handles;
     for (const subject of [...handles.module.functions]) {
@@ -278,15 +234,14 @@ export class IrModule {
   #cursor(subject: SsaFunction, node: Instruction, uses: Lists<Instruction>): Cursor {
     const handles = this.#handles;
     const builderAt = (side: "before" | "after"): IrBuilder =>
-      new IrBuilder(new Builder(handles.module, subject)[side](node), handles);
+      new BuilderHandle(new Builder(handles.module, subject)[side](node), handles);
     return {
       function: handles.function(subject),
       before: builderAt("before"),
       after: builderAt("after"),
       replace(handle: IrNode): void {
         const value = handles.valueOf(handle);
-        const problem = mismatch("replace: the value", [value], [node.type]);
-        if (problem !== null) throw new TypeError(problem);
+        requireTypes("replace: the value", [value], [node]);
         if (value.kind !== "constant") value.name ||= node.name;
         for (const user of uses[node.id]) user.operands = user.operands.map((each) => (each === node ? value : each));
         handles.changes++;
