@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { compile, link } from "../../src/api/index.ts";
 import { callFunction } from "../../src/api/run.ts";
@@ -99,4 +100,9 @@ describe("mistakes", () => {
     const broken = link([compile("float f() { return x; }", { stage: "fragment", library: true })]);
     expect(callFunction(broken, "f")).toMatchObject({ ok: false, diagnostics: broken.diagnostics, value: undefined });
   });
+});
+
+test("the example passes", () => {
+  const args = ["--import", "tsx", "--test-reporter=tap", "examples/call-function.ts"];
+  expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toContain("# pass 2");
 });

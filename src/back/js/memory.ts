@@ -29,7 +29,7 @@ export interface BlockPlace {
 
 /**
  * Gives every variable its place. Besides the arrays of the contract there are four: `heap` has a part for each lane,
- * `shared` belongs to a work group, `fixed` holds what an instance works out once from its uniforms, and `constants`
+ * `shared` belongs to a work group, `fixed` holds what an instance works out once and keeps, and `constants`
  * never changes. GLSL has no recursion, so nothing needs a stack.
  */
 export class Memory {

@@ -97,7 +97,7 @@ function ownWeight(instruction: Instruction): number {
     }
     case "builtin":
       if (instruction.ref.texture !== null) return 16;
-      if (/^(sin|cos|pow|exp2)$/.test(instruction.ref.operation)) return 8 * size;
+      if (/^(a?(sin|cos|tan)h?|pow|(exp|log)2?)$/.test(instruction.ref.operation)) return 10 * size;
       return instruction.ref.operation === "inverse" ? size * size : size + weightOfAll(instruction.operands) / 2;
     default:
       return 1 + size + weightOfAll(instruction.operands) + weightOfAll(instruction.results);

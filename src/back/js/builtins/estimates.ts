@@ -15,7 +15,6 @@ function checked(estimate: string, exact: string, call: FormulaCall): string {
 }
 
 export function power(x: string, y: string, call: FormulaCall): string {
-  if (y === "2") return `${x} * ${x}`;
   const logarithm = x === "2" ? Math.LN2 : `Math.log(${x})`;
   return checked(`${x} > 0 ? Math.exp(${logarithm} * ${y}) : NaN`, `${x} ** ${y}`, call);
 }

@@ -10,6 +10,8 @@ export interface FormulaCall {
   readonly overload: Overload;
   /** Evaluates an expression once. */
   share(expression: string): string;
+  /** For a slow function of floats: its value, which is worked out only if `args` differ from the last time here. */
+  remember(args: readonly string[], formula: () => string): string;
 }
 
 /**

@@ -1,7 +1,9 @@
 import type { Overload } from "../../../lang/overloads.ts";
+import { FLOAT } from "../../../lang/types.ts";
 import type { BuiltIn } from "../../../ssa/nodes.ts";
 import type { Context } from "../context.ts";
 import { cannotRun } from "../contract.ts";
+import { readScalar, writeScalar } from "../places.ts";
 import { kindOf, wrap } from "../scalars.ts";
 import { isDerivative } from "../survey.ts";
 import { writeCounterCall, writeImageCall, writeMemoryAtomic } from "./atomics.ts";
@@ -16,9 +18,26 @@ import { writeTextureCall } from "./textures.ts";
 const FORMULAS = { ...EXACT_FORMULAS, ...MATH_FORMULAS, ...BIT_FORMULAS };
 const PROCEDURES = { ...PIPELINE_PROCEDURES, ...SUBGROUP_PROCEDURES };
 
-const writeFormula: Procedure = ({ values, writer }, { ref: overload, operands }) => {
-  const args = operands.map((operand) => values.scalars(operand));
-  return FORMULAS[overload.operation](args, { overload, share: (expression) => writer.constant(expression) });
+/** Neighbouring pixels often repeat an argument: they share a row, or a cell of some grid. */
+function remember({ writer, memory }: Context, args: readonly string[], formula: () => string): string {
+  const keys = args.map(() => memory.allocateFixed(FLOAT));
+  const result = memory.allocateFixed(FLOAT);
+  // A zero never matches, since it may have either sign and is what the keys start as.
+  const differs = args.map((argument, index) => `${argument} !== ${readScalar(keys[index])} || ${argument} === 0`);
+  writer.line(`if (${differs.join(" || ")}) {`);
+  writer.line(writeScalar(result, formula()));
+  for (const [index, key] of keys.entries()) writer.line(writeScalar(key, args[index]));
+  writer.line("}");
+  return readScalar(result);
+}
+
+const writeFormula: Procedure = (context, { ref: overload, operands }) => {
+  const args = operands.map((operand) => context.values.scalars(operand));
+  return FORMULAS[overload.operation](args, {
+    overload,
+    share: (expression) => context.writer.constant(expression),
+    remember: (keys, formula) => remember(context, keys, formula),
+  });
 };
 
 /** Whether a built-in only computes from its arguments. */

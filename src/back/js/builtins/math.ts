@@ -41,6 +41,10 @@ function eachWith(formula: (call: FormulaCall, ...scalars: string[]) => string):
   return (args, call) => each((...scalars) => formula(call, ...scalars))(args, call);
 }
 
+function slow(formula: (call: FormulaCall, ...scalars: string[]) => string): Formula {
+  return eachWith((call, ...scalars) => call.remember(scalars, () => formula(call, ...scalars)));
+}
+
 const comparing = (operator: string): Formula => each((x, y) => `${x} ${operator} ${y}`);
 
 function convertingColor(name: string): Formula {
@@ -88,14 +92,14 @@ export const EXACT_FORMULAS: Readonly<Record<string, Formula>> = {
 const STANDARD = "tan asin acos sinh cosh tanh asinh acosh atanh exp log log2".split(" ");
 
 export const MATH_FORMULAS: Readonly<Record<string, Formula>> = {
-  ...Object.fromEntries(STANDARD.map((name) => [name, calling(`Math.${name}`)])),
-  sin: eachWith((call, x) => sinusoid("sin", x, call)),
-  cos: eachWith((call, x) => sinusoid("cos", x, call)),
+  ...Object.fromEntries(STANDARD.map((name) => [name, slow((_call, x) => `Math.${name}(${x})`)])),
+  sin: slow((call, x) => sinusoid("sin", x, call)),
+  cos: slow((call, x) => sinusoid("cos", x, call)),
   radians: each((x) => `${x} * ${Math.PI / 180}`),
   degrees: each((x) => `${x} * ${180 / Math.PI}`),
-  atan: each((y, x = "1") => `Math.atan2(${y}, ${x})`),
-  pow: eachWith((call, x, y) => power(x, y, call)),
-  exp2: eachWith((call, x) => power("2", x, call)),
+  atan: slow((_call, y, x = "1") => `Math.atan2(${y}, ${x})`),
+  pow: eachWith((call, x, y) => (y === "2" ? `${x} * ${x}` : call.remember([x, y], () => power(x, y, call)))),
+  exp2: slow((call, x) => power("2", x, call)),
   sqrt: calling("sqrt"),
   inversesqrt: each((x) => `1 / sqrt(${x})`),
 
