@@ -2,7 +2,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
-import { bundleCommand, bundleLibrary, root } from "./bundle.ts";
+import { bundleCommand, root } from "./bundle.ts";
+import { bundleLibrary } from "./bundle-library.ts";
 import { createLibraryProgram } from "./library-program.ts";
 
 function emitDeclarations(folder: string): void {

@@ -1,13 +1,11 @@
-/** Bundles the library and the command line. The list of entry points is `exports` in package.json. */
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+/** What all bundles share, and the command line's. The list of entry points is `exports` in package.json. */
+import { readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { minify } from "terser";
 import manifest from "../package.json" with { type: "json" };
 import { Flag } from "../src/lang/qualifiers.ts";
 import { Trait } from "../src/lang/types.ts";
-import internalNames from "./internal-names.json" with { type: "json" };
 
 export const root: string = fileURLToPath(new URL("..", import.meta.url));
 
@@ -35,7 +33,7 @@ const inlineBits: Plugin = {
   },
 };
 
-const COMMON: BuildOptions = {
+export const COMMON_OPTIONS: BuildOptions = {
   bundle: true,
   splitting: true,
   format: "esm",
@@ -50,37 +48,8 @@ const COMMON: BuildOptions = {
   logLevel: "warning",
 };
 
-/** Terser finds savings that esbuild does not, and they last through a user's own minifier. It inlines no function. */
-async function compressed(text: string): Promise<string> {
-  const { code = "" } = await minify(text, {
-    module: true,
-    ecma: 2020,
-    compress: { inline: false, reduce_funcs: false, collapse_vars: false, hoist_funs: true },
-    mangle: false,
-    format: { max_line_len: 200 },
-  });
-  return code;
-}
-
-export async function bundleLibrary(folder: string): Promise<void> {
-  const { outputFiles = [] } = await build({
-    ...COMMON,
-    entryPoints: entrySources(),
-    outdir: folder,
-    platform: "neutral",
-    mangleProps: new RegExp(`^(${internalNames.join("|")})$`),
-    write: false,
-  });
-  const chunks = join(folder, "chunks");
-  await mkdir(chunks, { recursive: true });
-  for (const { path, text } of outputFiles) {
-    // Terser is slow, so it gets only the shared chunks, which hold the front end and the linker.
-    await writeFile(path, dirname(path) === chunks ? await compressed(text) : text);
-  }
-}
-
 /** Apart from the library: every entry that shares code cuts it into more chunks, and each chunk slows an import. */
 export async function bundleCommand(folder: string): Promise<void> {
   const command = join(root, "src", "node", "cli", "bin.ts");
-  await build({ ...COMMON, entryPoints: [command], outdir: join(folder, "cli"), platform: "node" });
+  await build({ ...COMMON_OPTIONS, entryPoints: [command], outdir: join(folder, "cli"), platform: "node" });
 }

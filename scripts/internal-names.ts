@@ -18,6 +18,8 @@ const REFLECTING_CALL = /^(Object\.(keys|entries|hasOwn)|JSON\.stringify)$/;
 class NameSurvey {
   readonly declared = new Set<string>();
   readonly kept = new Set(PROTOCOL_NAMES);
+  /** What the JavaScript back end declares, and the words in its strings. Generated code can name what is in both. */
+  readonly generator = { declared: new Set<string>(), words: new Set<string>() };
   private readonly checker: ts.TypeChecker;
   private readonly ours: ReadonlySet<ts.SourceFile>;
   private readonly publicTypes = new Set<ts.Type>();
@@ -69,11 +71,17 @@ class NameSurvey {
     if (!properties.every((property) => this.isOurs(property))) this.kept.add(name);
   }
 
+  private surveyDeclaration(name: ts.PropertyName | undefined, generatesCode: boolean): void {
+    if (name && ts.isStringLiteral(name)) this.kept.add(name.text);
+    if (!name || !ts.isIdentifier(name)) return;
+    this.declared.add(name.text);
+    if (generatesCode) this.generator.declared.add(name.text);
+  }
+
   survey(node: ts.Node, generatesCode: boolean): void {
     if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return;
     if (ts.isClassElement(node) || ts.isTypeElement(node) || ts.isObjectLiteralElement(node)) {
-      if (node.name && ts.isIdentifier(node.name)) this.declared.add(node.name.text);
-      else if (node.name && ts.isStringLiteral(node.name)) this.kept.add(node.name.text);
+      this.surveyDeclaration(node.name, generatesCode);
     } else if (ts.isPropertyAccessExpression(node)) {
       this.surveyUse(node.expression, node.name.text);
     } else if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && !node.dotDotDotToken) {
@@ -89,7 +97,8 @@ class NameSurvey {
     } else if (ts.isCallExpression(node) && REFLECTING_CALL.test(node.expression.getText())) {
       this.keepKeysOf(this.checker.getTypeAtLocation(node.arguments[0]));
     } else if (generatesCode && (ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node))) {
-      for (const word of node.text.match(/\w+/g) ?? []) this.kept.add(word);
+      for (const word of node.text.match(/\w+/g) ?? []) this.generator.words.add(word);
+      for (const member of node.text.match(/(?<=\.)\w+/g) ?? []) this.kept.add(member);
     }
     node.forEachChild((child) => this.survey(child, generatesCode));
   }
@@ -133,5 +142,7 @@ export function findInternalNames(program: ts.Program = createLibraryProgram()):
   const survey = new NameSurvey(program, ours);
   for (const entry of program.getRootFileNames()) survey.keepExportsOf(program.getSourceFile(entry) as ts.SourceFile);
   for (const file of ours) survey.survey(file, file.fileName.includes("/src/back/js/"));
-  return [...survey.declared].filter((name) => !survey.kept.has(name)).sort();
+  const { declared, kept, generator } = survey;
+  const isGenerated = (name: string): boolean => generator.declared.has(name) && generator.words.has(name);
+  return [...declared].filter((name) => !kept.has(name) && !isGenerated(name)).sort();
 }

@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { inspect, isDeepStrictEqual } from "node:util";
-import { bundleLibrary } from "../../scripts/bundle.ts";
+import { bundleLibrary } from "../../scripts/bundle-library.ts";
 import * as glsl from "../../src/api/glsl.ts";
 import * as index from "../../src/api/index.ts";
 import * as ir from "../../src/api/ir.ts";
