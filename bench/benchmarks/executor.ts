@@ -1,12 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { callInPage, chromium, closeChromium } from "../../conformance/checkers/chromium.ts";
 import type { WebGlValue } from "../../conformance/checkers/chromium-page.ts";
 import type { PageScene } from "../../conformance/checkers/picture-page.ts";
-import { testData } from "../../conformance/environment.ts";
+import { program as programOnPath, testData } from "../../conformance/environment.ts";
 import { readTransitions, sceneOf, valuesAt } from "../../conformance/readers/transitions.ts";
 import { picturePage, shareAlike, uniformsOf } from "../../conformance/suites/pictures.ts";
 import { type Benchmark, markdownTable } from "../tools/benchmark.ts";
@@ -14,7 +12,6 @@ import { distPath, importDist, importPeer } from "../tools/subjects.ts";
 import { cpuTime, leastOfRounds, type Measure } from "../tools/timing.ts";
 
 interface Subject {
-  readonly name: string;
   readonly scene: PageScene;
   readonly values: readonly WebGlValue[];
 }
@@ -26,7 +23,9 @@ type Transpiler = (options: Record<string, (name: string) => string>) => (source
 const SIZE = 512;
 /** The transpiler gets fewer pixels, or a round would take minutes. */
 const PEER_SIZE = 128;
-const CHROMIUM_FRAMES = 20;
+/** The browser counts CPU time in hundredths of a second. */
+const LEAST_CHROMIUM_SECONDS = 0.15;
+const CHROMIUM_SAMPLE_EVERY = 3;
 const LARGE_SIZE = 4096;
 
 async function ourPainter({ scene, values }: Subject): Promise<Painter> {
@@ -76,17 +75,16 @@ async function workingPeer(subject: Subject, ours: Painter): Promise<Painter | u
   }
 }
 
-/** SwiftShader reads its number of threads from a file in the folder where the browser starts. */
-async function startChromiumOnOneThread(): Promise<void> {
-  const before = process.cwd();
-  const folder = mkdtempSync(join(tmpdir(), "tepui-bench-"));
+/** A process inherits the cores that it may use, so only one of SwiftShader's threads runs at a time. */
+async function startChromiumOnOneCore(): Promise<void> {
+  const taskset = (...cores: string[]): string =>
+    String(execFileSync("taskset", ["-cp", ...cores, String(process.pid)]));
+  const allCores = taskset().split(":")[1].trim();
+  taskset(String(Number.parseInt(allCores, 10)));
   try {
-    writeFileSync(join(folder, "SwiftShader.ini"), "[Processor]\nThreadCount=1\n");
-    process.chdir(folder);
-    await (await picturePage()).evaluate('document.createElement("canvas").getContext("webgl2") !== null');
+    await picturePage();
   } finally {
-    process.chdir(before);
-    rmSync(folder, { recursive: true });
+    taskset(allCores);
   }
 }
 
@@ -101,8 +99,12 @@ async function swiftShaderMeasure({ scene, values }: Subject): Promise<Measure> 
   await callInPage(page, "prepare", [scene, values]);
   return async () => {
     const before = await seconds();
-    await callInPage(page, "drawPrepared", [CHROMIUM_FRAMES]);
-    return (1000 * ((await seconds()) - before)) / CHROMIUM_FRAMES;
+    let frames = 0;
+    for (let batch = 1; (await seconds()) - before < LEAST_CHROMIUM_SECONDS; batch *= 2) {
+      await callInPage(page, "drawPrepared", [batch]);
+      frames += batch;
+    }
+    return (1000 * ((await seconds()) - before)) / frames;
   };
 }
 
@@ -155,14 +157,14 @@ async function againstTranspiler(subjects: readonly Subject[], rounds: number): 
 async function againstSwiftShader(subjects: readonly Subject[], rounds: number): Promise<string[]> {
   const rates: Rates[] = [];
   try {
-    await startChromiumOnOneThread();
-    for (const subject of subjects) {
+    await startChromiumOnOneCore();
+    for (const subject of subjects.filter((_, index) => index % CHROMIUM_SAMPLE_EVERY === 0)) {
       rates.push(await race(await ourPainter(subject), await swiftShaderMeasure(subject), SIZE, rounds));
     }
   } finally {
     await closeChromium();
   }
-  return rowOf("SwiftShader, one thread", rates);
+  return rowOf("SwiftShader, one core", rates);
 }
 
 /** In a new process, whose whole peak counts, Node's own share too. */
@@ -184,10 +186,10 @@ function peakMemory(): string {
 export const executor: Benchmark = {
   name: "executor",
   description: "pixels per second on the gl-transitions (geometric means), and memory for a large picture",
-  needs: ({ dataFolder }) => [testData("corpus", dataFolder), chromium],
+  needs: ({ dataFolder }) => [testData("corpus", dataFolder), chromium, programOnPath("taskset")],
   async run({ dataFolder, rounds }) {
     const subjects = readTransitions(join(dataFolder, "corpus")).map((transition) => {
-      return { name: transition.id, scene: sceneOf(transition, SIZE), values: valuesAt(transition, 0.47) };
+      return { scene: sceneOf(transition, SIZE), values: valuesAt(transition, 0.47) };
     });
     const rows = [await againstTranspiler(subjects, rounds), await againstSwiftShader(subjects, rounds)];
     const header = ["Peer", "Shaders", "tepui, Mpx/s", "Peer, Mpx/s", "Ratio", "Least", "Most"];
