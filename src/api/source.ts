@@ -51,8 +51,10 @@ function definitionLines(caller: string, defines: NonNullable<CompileOptions["de
     const text = value === true ? "1" : String(value);
     if (!/^[A-Za-z_]\w*(\([\w ,]*\))?$/.test(name))
       throw new TypeError(`${caller}: options.defines has "${name}", which is no macro's name`);
-    if (!["string", "number", "boolean"].includes(typeof value) || /[\r\n]/.test(text)) {
-      throw new TypeError(`${caller}: options.defines.${name} must be a number, a boolean or a string of one line`);
+    if (!["string", "number", "boolean"].includes(typeof value) || /[\r\n]|\/\*/.test(text)) {
+      throw new TypeError(
+        `${caller}: options.defines.${name} must be a number, a boolean or a string of one line with no \`/*\``,
+      );
     }
     // The space keeps a final backslash from joining the next line on.
     lines += `#define ${name} ${text} \n`;

@@ -119,6 +119,11 @@ export class Reporter {
     this.diagnostics.push(this.create("warning", code, span, message, notes));
   }
 
+  report(severity: Severity, code: string, span: Span, message: string, ...notes: NoteInput[]): void {
+    if (severity === "error") this.error(code, span, message, ...notes);
+    else this.warn(code, span, message, ...notes);
+  }
+
   halt(code: string, span: Span, message: string, ...notes: NoteInput[]): never {
     this.add(this.create("error", code, span, message, notes));
     throw new Halt();

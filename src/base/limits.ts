@@ -14,7 +14,7 @@ export const MAX_INCLUDE_DEPTH = 64;
 export const MAX_INCLUDES = 20_000;
 
 /** Tokens that macros may produce or take as arguments, over a whole shader. */
-export const MAX_EXPANDED_TOKENS = 1_000_000;
+export const MAX_EXPANDED_TOKENS = 500_000;
 
 /** Characters in a token made by `##`. */
 export const MAX_PASTED_LENGTH = 4096;

@@ -153,7 +153,7 @@ export class SourceTable {
     let at = Math.max(position, 0);
     let region = this.regionAt(at);
     while (!(region instanceof SourceFile)) {
-      at = region[side];
+      at = side === "start" ? region.start : region.end;
       region = this.regionAt(at);
     }
     return [region, at];

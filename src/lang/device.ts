@@ -100,8 +100,7 @@ export const DEFAULT_LIMITS = {
   maxSamples: 4,
   minProgramTexelOffset: -8,
   maxProgramTexelOffset: 7,
-  minProgramTextureGatherOffset: -32,
-  maxProgramTextureGatherOffset: 31,
+
   maxLights: 8,
   maxClipPlanes: 8,
   maxTextureUnits: 8,

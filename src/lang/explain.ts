@@ -32,13 +32,17 @@ function conditionText(condition: string): string {
 }
 
 /** Whether the author could meet an alternative without leaving this family of GLSL or this device. */
-function isWithinReach(alternative: Alternative, dialect: Dialect): boolean {
+function canBeMet(alternative: Alternative, dialect: Dialect): boolean {
   return alternative.every((condition) => {
     if (dialect.holds(condition)) return true;
     if (EXTENSIONS.has(condition)) return dialect.supports(condition);
     if (/^!?\d/.test(condition)) return condition.endsWith("es") === dialect.es;
     return isStage(condition) || (condition === "compat" && !dialect.es && !dialect.vulkan);
   });
+}
+
+export function isWithinReach(requirement: Requirement, dialect: Dialect): boolean {
+  return clausesOf(requirement).every((clause) => clause.some((alternative) => canBeMet(alternative, dialect)));
 }
 
 function unmetClause(requirement: Requirement, dialect: Dialect): Clause {
@@ -55,7 +59,7 @@ export function explainRequirement(requirement: Requirement, dialect: Dialect): 
     return "does not exist in Vulkan GLSL";
   }
   if (clause.length === 0) return `is not part of ${dialect.name}`;
-  const withinReach = clause.filter((alternative) => isWithinReach(alternative, dialect));
+  const withinReach = clause.filter((alternative) => canBeMet(alternative, dialect));
   const ways = (withinReach.length > 0 ? withinReach : clause).map(unmetOf);
   const texts = new Set(ways.map((conditions) => conditions.map(conditionText).join(" with ")));
   const here = ways.flat().some(isStage) ? `a ${dialect.stage} shader` : dialect.name;

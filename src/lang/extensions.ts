@@ -24,7 +24,7 @@ const EXTENSIONS_BY_DIALECT: Readonly<Record<Requirement, string>> = {
     NV_shader_atomic_int64`,
   "desktop es&!webgl": `
     EXT_demote_to_helper_invocation EXT_draw_instanced EXT_shader_framebuffer_fetch
-    EXT_shader_framebuffer_fetch_non_coherent`,
+    EXT_shader_framebuffer_fetch_non_coherent KHR_blend_equation_advanced`,
   vulkan: "EXT_multiview EXT_samplerless_texture_functions",
   "desktop 300es&!webgl":
     "EXT_shader_realtime_clock EXT_shader_integer_mix EXT_texture_shadow_lod MESA_shader_integer_functions",
@@ -36,10 +36,10 @@ const EXTENSIONS_BY_DIALECT: Readonly<Record<Requirement, string>> = {
   ),
   "!webgl": "GOOGLE_include_directive GOOGLE_cpp_style_line_directive",
   // WebGL 2 offers these four to no shader: GLSL ES 3.00 has them built in.
-  "es&!300es, !webgl webgl1": "EXT_draw_buffers EXT_frag_depth EXT_shader_texture_lod OES_standard_derivatives",
-  "es&!300es&!webgl": "EXT_shadow_samplers OES_texture_3D",
+  "es&!webgl webgl1": "EXT_draw_buffers EXT_frag_depth EXT_shader_texture_lod OES_standard_derivatives",
+
   es: "ANGLE_multi_draw EXT_blend_func_extended",
-  "es&!webgl": "EXT_separate_shader_objects KHR_blend_equation_advanced OES_EGL_image_external",
+  "es&!webgl": "EXT_separate_shader_objects EXT_shadow_samplers OES_EGL_image_external OES_texture_3D",
   "300es": `
     ANGLE_base_vertex_base_instance_shader_builtin ANGLE_clip_cull_distance EXT_conservative_depth
     NV_shader_noperspective_interpolation OES_sample_variables OES_shader_multisample_interpolation`,
@@ -68,7 +68,6 @@ export const EXTENSIONS: ReadonlyMap<string, Requirement> = indexExtensions();
 const IMPLIED = new Map([
   ["AMD_conservative_depth", "ARB_conservative_depth"],
   ["AMD_shader_stencil_export", "ARB_shader_stencil_export"],
-  ["ANGLE_clip_cull_distance", "EXT_clip_cull_distance"],
 
   ["OES_geometry_point_size", "OES_geometry_shader"],
   ["OES_geometry_shader", "OES_shader_io_blocks"],

@@ -81,8 +81,8 @@ export const Feature = {
   sampleVariables: "400 320es ARB_sample_shading OES_sample_variables",
   interpolateAt: "400 320es ARB_gpu_shader5 OES_shader_multisample_interpolation",
   bindless: "ARB_bindless_texture",
-  clipDistance: "130 EXT_clip_cull_distance",
-  cullDistance: "450 ARB_cull_distance EXT_clip_cull_distance",
+  clipDistance: "130 EXT_clip_cull_distance ANGLE_clip_cull_distance",
+  cullDistance: "450 ARB_cull_distance EXT_clip_cull_distance ANGLE_clip_cull_distance",
   framebufferFetch: "EXT_shader_framebuffer_fetch EXT_shader_framebuffer_fetch_non_coherent",
   /** The stages that have derivatives. */
   derivatives: "fragment compute&NV_compute_shader_derivatives",

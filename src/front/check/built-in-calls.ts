@@ -10,6 +10,7 @@ import { rootVariable } from "../../tree/queries.ts";
 import type { Checker } from "./checker.ts";
 import { constantsOf } from "./constructors.ts";
 import { tryConvert } from "./conversions.ts";
+import { isSpecialized } from "./specialization.ts";
 import { accessFlags, checkTarget } from "./targets.ts";
 
 /** The rules that built-in functions put on their arguments, beyond their types. */
@@ -26,7 +27,11 @@ function checkTextureArguments(checker: Checker, call: TextureCall, args: readon
   for (let index = 2; index < args.length; index++) {
     const role = call.roles[index];
     const argument = args[index];
-    if (role === "component") checkRange(checker, argument, "the component", 0, 3);
+    if (role === "component") {
+      checkRange(checker, argument, "the component", 0, 3);
+      if (isSpecialized(checker, argument))
+        checker.error("not-constant", argument, "the component cannot be specialized");
+    }
     if (role !== "offset" && role !== "offsets") continue;
     if (call.action !== "gather") {
       checkRange(checker, argument, "an offset", limits.minProgramTexelOffset, limits.maxProgramTexelOffset);

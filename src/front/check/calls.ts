@@ -104,7 +104,7 @@ function distance({ parameters }: Candidate<Target>, args: readonly Expression[]
   parameters.slice(0, args.length).forEach((parameter, index) => {
     const { type } = args[index];
     if (sameType(parameter, type)) return;
-    if (!isNumeric(parameter)) total += 8;
+    if (!isNumeric(parameter)) total += parameter.name === "sampler2D" ? 7 : 8;
     else total += parameter.size === type.size && parameter.scalar === "float" ? 1 : 2;
   });
   return total;
@@ -158,7 +158,7 @@ function resolveInexactly(checker: Checker, callee: Callee, args: Expression[], 
   }
   const elsewhere = callee.builtIns.find((overload) => overloadTakesExactly(overload, args));
   // Integers where floats were meant are far likelier than a wish for a later version's overload.
-  if (elsewhere === undefined || args.every(({ kind }) => kind === "literal")) {
+  if (elsewhere === undefined || (args.length > 1 && args.every(({ kind }) => kind === "literal"))) {
     return reportNoFit(checker, callee.name, candidates, args, span);
   }
   checker.require(elsewhere.requirement, span, callText(callee.name, args));

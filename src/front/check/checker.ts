@@ -24,6 +24,8 @@ export class Checker {
   readonly loopIndices: Variable[] = [];
   /** References made while their array had no size, to be corrected once it has one. */
   readonly unsizedReferences: Expression[] = [];
+  /** The flags of all variables and fields, so that a rule about a rare one can be skipped. */
+  flagsSeen = 0;
   private constantSize = 0;
 
   constructor(reporter: Reporter, dialect: Dialect) {

@@ -71,7 +71,9 @@ export function coerce(checker: Checker, value: Expression, to: Type, subject: s
   if (converted !== null) return converted;
   if (isPoisoned(value) || isPoisoned({ type: to })) return createError(value.start, value.end);
   const isNamesake = typeName(value.type) === typeName(to);
-  const hint = isNamesake ? "they are two structs with one name" : conversionHint(checker.dialect, value, to);
+  const hint = isNamesake
+    ? "they are written alike, but come from different declarations"
+    : conversionHint(checker.dialect, value, to);
   return checker.poison("type-mismatch", value, `${subject} must be ${quoted(to)}, not ${quoted(value.type)}`, hint);
 }
 

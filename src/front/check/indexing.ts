@@ -8,6 +8,7 @@ import type { Expression, Variable } from "../../tree/nodes.ts";
 import { findExpression, rootVariable } from "../../tree/queries.ts";
 import { type Checker, isPoisoned, quoted } from "./checker.ts";
 import { conversionHint } from "./conversions.ts";
+import { isSpecialized } from "./specialization.ts";
 
 /** Whether an unsized array ends a buffer block, and so takes its length from the buffer. */
 export function isRuntimeArray(array: Expression): boolean {
@@ -90,11 +91,18 @@ export function checkIndex(checker: Checker, base: Expression, index: Expression
     checkDynamicIndex(checker, base, index);
     return node;
   }
+  if (isSpecialized(checker, index)) {
+    // Its value is only a default, so it neither sizes the array nor is out of range.
+    if (indexedLength(type) === UNSIZED) checkDynamicIndex(checker, base, index);
+    return node;
+  }
   const position = Number(index.constant[0]);
   const length = indexedLength(type);
-  const isSpecialized = type.kind === "array" && type.specializedLength !== null;
-  if (position < 0 || (position >= length && length !== UNSIZED && !isSpecialized)) {
-    return checker.poison("index-range", index, `the index ${position} is out of range for ${quoted(type)}`);
+  const mayGrow = type.kind === "array" && type.specializedLength !== null;
+  if (position < 0 || (position >= length && length !== UNSIZED && !mayGrow)) {
+    const hint =
+      length === 1 && rootVariable(base)?.name === "gl_FragData" ? "for more, enable `GL_EXT_draw_buffers`" : undefined;
+    return checker.poison("index-range", index, `the index ${position} is out of range for ${quoted(type)}`, hint);
   }
   if (length === UNSIZED) recordIndex(checker, base, index, position);
   if (base.constant !== null && position < length) node.constant = elementOfConstant(base.constant, type, position);

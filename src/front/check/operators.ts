@@ -57,8 +57,8 @@ export function checkWholeValue(checker: Checker, value: Expression, verb: strin
     checker.error("type-mismatch", value, "this has no value: its type is `void`");
   } else if (innermost(type).kind === "block") {
     checker.error("type-mismatch", value, `${verb} a whole block is not possible`, "use its fields");
-  } else if (type.traits & Trait.Unsized) {
-    checker.error("array-size", value, `${verb} an array that has no size is not possible`);
+  } else if (type.traits & Trait.Unsized || (type.kind === "array" && type.specializedLength !== null)) {
+    checker.error("array-size", value, `${verb} an array that has no fixed size is not possible`);
   } else if (type.kind === "array" || (type.traits & Trait.Array && checker.dialect.es)) {
     checker.require(Feature.arrayValues, value, `${verb} an array`);
   }
@@ -174,7 +174,10 @@ function meet(checker: Checker, value: Expression, other: Type): Expression {
   return withScalar(value, other.scalar);
 }
 
-function requireOperator(checker: Checker, operator: BinaryOperator, span: Span): void {
+function checkIntegerOperation(checker: Checker, operator: BinaryOperator, span: Span, right: Expression): void {
+  if ((operator === "/" || operator === "%") && right.constant?.includes(0)) {
+    checker.reporter.warn("number-range", right, "this divides by zero, which has no defined result");
+  }
   if (operator === "%" || operator === "&" || operator === "|" || operator === "^" || isShift(operator)) {
     checker.require(Feature.integerOperators, span, `the operator \`${operator}\``);
   }
@@ -195,7 +198,7 @@ export function checkBinary(
   if (type === BOOL) {
     checkWholeValue(checker, left, "comparing");
   } else {
-    if (type.traits & Trait.Integer) requireOperator(checker, operator, node);
+    if (type.traits & Trait.Integer) checkIntegerOperation(checker, operator, node, right);
     node.precision = isShift(operator) ? left.precision : higherPrecision(left.precision, right.precision);
   }
   if (left.constant !== null && right.constant !== null) {
@@ -252,7 +255,8 @@ export function checkAssign(
     if (binaryType(binary, target.type, value.type) !== target.type) {
       return badOperands(checker, operator, binary, target, value);
     }
-    if (target.type.traits & Trait.Integer) requireOperator(checker, binary, { start: target.start, end: value.end });
+    if (target.type.traits & Trait.Integer)
+      checkIntegerOperation(checker, binary, { start: target.start, end: value.end }, value);
   }
   const node = createExpression("assign", target.type, operator, null, [target, value], target.start, value.end);
   node.precision = target.precision;

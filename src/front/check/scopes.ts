@@ -68,9 +68,12 @@ export class Scopes {
     return binding;
   }
 
-  /** Innermost first. */
-  visibleNames(): string[] {
-    return this.bindings.map((binding) => binding.word.text).reverse();
+  /** Those of types, or those of all else; innermost first. */
+  visibleNames(ofTypes: boolean): string[] {
+    return this.bindings
+      .filter(({ type }) => (type !== null) === ofTypes)
+      .map((binding) => binding.word.text)
+      .reverse();
   }
 
   private latestPrecision(type: Type): DefaultPrecision | null {

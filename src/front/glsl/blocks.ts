@@ -258,6 +258,7 @@ export function parseBlock(parser: Parser, qualifiers: Qualifiers): Statement {
   const isWhole = parseFields(parser, "block", fields, (...field) => makeField(parser, header, ...field));
   const type = registerAggregate(parser, structType(name.word.text, fields, "block"), name);
   const instance = parser.at("name") && parser.peek().kind !== "name" ? parser.takeName() : null;
+  if (instance !== null) parser.require("150 es tolerated", instance, "an instance name");
   const declared = instance === null ? type : parseArraySizes(parser, isWhole ? type : ERROR);
   const block = createVariable(instance?.word.text ?? "", declared, storage, parser.locate(name));
   block.flags = qualifiers.flags;

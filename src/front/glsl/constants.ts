@@ -1,35 +1,11 @@
 import { Flag } from "../../lang/qualifiers.ts";
-import { INT, Trait, UINT } from "../../lang/types.ts";
+import { INT, UINT } from "../../lang/types.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { findExpression } from "../../tree/queries.ts";
 import { isPoisoned, quoted } from "../check/checker.ts";
+import { constantFlags, isSpecializable } from "../check/specialization.ts";
 import { parseConditional } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
-
-const OPEN_FLAGS = Flag.Specialized | Flag.DeviceDependent;
-
-/** Why a constant's folded value may not be its final one: `Flag.Specialized`, `Flag.DeviceDependent` or neither. */
-export function constantFlags(parser: Parser, expression: Expression): number {
-  let flags = 0;
-  if (parser.flagsSeen & OPEN_FLAGS) {
-    findExpression(expression, (node) => {
-      if (node.kind === "variable") flags |= node.ref.flags & OPEN_FLAGS;
-      return false;
-    });
-  }
-  return flags;
-}
-
-/** SPIR-V can specialize only operators on integers and booleans. */
-function isSpecializable(parser: Parser, expression: Expression): boolean {
-  const pending = parser.flagsSeen & Flag.Specialized ? [expression] : [];
-  for (const node of pending) {
-    const isBeyond = node.kind === "builtin" || (node.type.traits & Trait.Floating) !== 0;
-    if (isBeyond && constantFlags(parser, node) & Flag.Specialized) return false;
-    for (const operand of isBeyond ? [] : node.operands) pending.push(operand);
-  }
-  return true;
-}
 
 export function reportNotConstant(parser: Parser, expression: Expression, subject: string): Expression {
   const culprit = findExpression(

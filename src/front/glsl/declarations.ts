@@ -1,6 +1,7 @@
 import { Flag } from "../../lang/qualifiers.ts";
 import type { Declarator, Expression, Statement, Variable } from "../../tree/nodes.ts";
 import { checkCondition } from "../check/conversions.ts";
+import { CONDITIONAL_PRECEDENCE } from "../words.ts";
 import { parseBlock } from "./blocks.ts";
 import { parseConstructor, parseInitializer, parsePostfix } from "./expressions.ts";
 import { parseFunction } from "./functions.ts";
@@ -20,7 +21,8 @@ export function startsDeclaration(parser: Parser): boolean {
   const { word } = parser;
   switch (word.kind) {
     case "name":
-      if (word.binding !== null) return word.binding.type !== null;
+      if (word.binding !== null && word.binding.variable !== null) return false;
+      if (word.binding?.type) return true;
       // Two names in a row can only be a declaration, even if the first is no type that we know.
       return parser.peek().isName || (word.text.startsWith("gl_") && word.text.endsWith("Parameters"));
     case "reserved":
@@ -36,6 +38,8 @@ function parseDeclarator(
   specifier: TypeSpecifier,
   name: Name,
 ): Declarator | null {
+  // As in `for (int i = 0, i < 2, i++)`: the mistake is the comma, not a second `i`.
+  if (parser.word.precedence > CONDITIONAL_PRECEDENCE) parser.unexpected("`=`, `,` or `;`");
   const type = parseArraySizes(parser, specifier.type);
   let initializer: Expression | null = null;
   if (parser.accept("=")) {
@@ -116,12 +120,20 @@ export function parseDeclaration(parser: Parser, into: Statement[]): void {
   if (statement !== null) into.push(statement);
 }
 
+function startsStatement(parser: Parser): boolean {
+  const { kind, binding, text } = parser.word;
+  if (kind === "if" || kind === "for" || kind === "while" || kind === "return") return true;
+  const isValue = binding === null ? text.startsWith("gl_") : binding.type === null;
+  return kind === "name" && isValue && !parser.peek().isName;
+}
+
 export function parseGlobal(parser: Parser, into: Statement[]): void {
   const { word } = parser;
   if (word.kind === ";") {
-    parser.require("desktop !webgl", parser.takeName(), "a `;` that ends no declaration", "delete it");
-  } else if (word.kind === "name" && word.binding !== null && word.binding.type === null && !parser.peek().isName) {
-    parser.unexpected("a declaration (statements belong in a function)");
+    parser.require("460 tolerated vulkan es&!webgl", parser.takeName(), "a `;` that ends no declaration", "delete it");
+  } else if (startsStatement(parser)) {
+    const message = "a statement must be inside a function";
+    parser.reporter.halt("syntax", parser.here(), message, "is there a `}` too many above?");
   } else {
     parseDeclaration(parser, into);
   }

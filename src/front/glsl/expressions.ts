@@ -136,7 +136,16 @@ function parseIndex(parser: Parser, base: Expression): Expression {
 function parseSelection(parser: Parser, base: Expression): Expression {
   parser.advance();
   const name = parser.expectName("a field's name");
-  if (!parser.at("(") || name.word.text !== "length") return checkSelection(parser, base, name.word, name);
+  if (!parser.at("(")) return checkSelection(parser, base, name.word, name);
+  if (name.word.text !== "length") {
+    parseArguments(parser);
+    return parser.poison(
+      "unknown-field",
+      name,
+      `there is no method \`${name.word.text}\``,
+      "the only one is `length()`",
+    );
+  }
   parser.advance();
   parser.expect(")");
   return checkLength(parser, base, parser.since(name.start));

@@ -28,12 +28,8 @@ function checkLocations(parser: Parser, outputs: readonly Variable[]): void {
     const end = location + elementCount(output.type);
     const most = index === 0 ? limits.maxDrawBuffers : limits.maxDualSourceDrawBuffers;
     if (output.layout.location === undefined && outputs.length > 1) {
-      parser.require(
-        "EXT_blend_func_extended",
-        output,
-        "an output with no `location` beside other outputs",
-        "write `layout(location = …)`",
-      );
+      if (parser.dialect.offers("EXT_blend_func_extended")) continue;
+      parser.error("missing-layout", output, "with several outputs, each needs `layout(location = …)`");
     } else if (end > most) {
       parser.error("bad-layout", output, `location ${end - 1} is out of range: the device has ${most}`);
     } else {

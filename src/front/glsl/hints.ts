@@ -2,7 +2,7 @@ import { didYouMean } from "../../base/suggest.ts";
 import { builtInForms, builtInVariableNames } from "../../lang/builtins/declarations.ts";
 import { builtInFunctionNames, builtInOverloads } from "../../lang/builtins/functions.ts";
 import type { Dialect } from "../../lang/dialect.ts";
-import { explainRequirement } from "../../lang/explain.ts";
+import { explainRequirement, isWithinReach } from "../../lang/explain.ts";
 import { NEVER, type Requirement } from "../../lang/requirements.ts";
 import { KEYWORDS } from "./keywords.ts";
 import type { Name, Parser } from "./parser.ts";
@@ -48,27 +48,31 @@ function isOffered(name: string, dialect: Dialect): boolean {
 function counterpartHint(name: string, dialect: Dialect): string | undefined {
   for (const [pattern, replacement] of COUNTERPARTS) {
     const counterpart = name.replace(pattern, replacement);
-    if (counterpart !== name && isOffered(counterpart, dialect)) return `did you mean \`${counterpart}\`?`;
+    const [requirement] = counterpart === name ? [] : requirementsOf(counterpart);
+    if (requirement === undefined) continue;
+    if (isOffered(counterpart, dialect)) return `did you mean \`${counterpart}\`?`;
+    if (counterpart.endsWith("EXT") && isWithinReach(requirement, dialect)) {
+      return `there is also \`${counterpart}\`, which ${explainRequirement(requirement, dialect)}`;
+    }
   }
   return ADVICE.get(name);
 }
 
-function spellingHint(parser: Parser, name: string): string | undefined {
+function spellingHint(parser: Parser, name: string, kind: string): string | undefined {
   const isNear = (candidate: string): boolean => Math.abs(candidate.length - name.length) <= 3;
   const builtIns = [...KEYWORDS.keys(), ...builtInFunctionNames(), ...builtInVariableNames()];
   const macros = parser.preprocessor.words.words.filter((word) => word.macro !== null).map((word) => word.text);
   const offered = builtIns.filter(
     (candidate) => isNear(candidate) && didYouMean(name, [candidate]) && isOffered(candidate, parser.dialect),
   );
-  return didYouMean(name, [...parser.scopes.visibleNames(), ...macros, ...offered]);
+  return didYouMean(name, [...parser.scopes.visibleNames(kind === "type"), ...macros, ...offered]);
 }
 
 /** Of the ways to get a name, the one that asks least of the author: the right stage, and the fewest words. */
 function nearestRequirement(requirements: readonly Requirement[], dialect: Dialect): Requirement {
   const cost = (requirement: Requirement): number => {
     const explanation = explainRequirement(requirement, dialect);
-    const isOtherFamily = dialect.es && !/GLSL ES.*;|#extension/.test(explanation);
-    return Number(explanation.endsWith("shader")) + Number(isOtherFamily);
+    return Number(explanation.endsWith("shader")) + 2 * Number(!isWithinReach(requirement, dialect));
   };
   return [...new Set(requirements)].sort((a, b) => cost(a) - cost(b))[0];
 }
@@ -87,7 +91,12 @@ export function reportUnknownName(parser: Parser, name: Name, kind: string): voi
   } else if (requirements.length > 0 && (kind !== "variable" || word.text.startsWith("gl_"))) {
     parser.require(nearestRequirement(requirements, dialect), name, `\`${word.text}\``, hint);
   } else {
-    parser.error("undeclared", name, `there is no ${kind} \`${word.text}\``, hint ?? spellingHint(parser, word.text));
+    parser.error(
+      "undeclared",
+      name,
+      `there is no ${kind} \`${word.text}\``,
+      hint ?? spellingHint(parser, word.text, kind),
+    );
   }
 }
 

@@ -1,9 +1,10 @@
 import type { Span } from "../../base/sources.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { listOf } from "../../base/words.ts";
-import { Flag, type Layout, NO_LAYOUT } from "../../lang/qualifiers.ts";
+import { type Layout, NO_LAYOUT } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
-import { constantFlags, parseConstantInteger } from "./constants.ts";
+import { isSpecialized } from "../check/specialization.ts";
+import { parseConstantInteger } from "./constants.ts";
 import { LAYOUT_RULES, type LayoutRule, SITES, type Site } from "./layout-table.ts";
 import type { Parser } from "./parser.ts";
 
@@ -29,7 +30,7 @@ function parseValue(parser: Parser, name: string, rule: LayoutRule): number | nu
   }
   if (expression.kind !== "literal" || !startsWithNumber)
     parser.require(`${Feature.enhancedLayouts} vulkan`, expression, "an expression in a layout");
-  if (constantFlags(parser, expression) & Flag.Specialized) {
+  if (isSpecialized(parser, expression)) {
     parser.error("bad-layout", expression, "a layout cannot depend on a specialization constant");
   }
   return value;

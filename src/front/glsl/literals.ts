@@ -35,8 +35,8 @@ function integerLiteral(parser: Parser, [text, digits, suffix = ""]: RegExpExecA
   const exact = BigInt(digits.replace(/^0(?=\d)/, "0o"));
   const value = BigInt.asUintN(bits, exact);
   if (value !== exact) {
-    const severity = parser.dialect.offers(Feature.modern) ? "error" : "warn";
-    parser.reporter[severity]("number-range", span, `\`${text}\` does not fit in ${bits} bits`);
+    const severity = parser.dialect.offers(Feature.modern) ? "error" : "warning";
+    parser.reporter.report(severity, "number-range", span, `\`${text}\` does not fit in ${bits} bits`);
   }
   return createLiteral(type, [wrapScalar(isWide ? value : Number(value), type.scalar)], text, span);
 }

@@ -106,7 +106,7 @@ export function checkNewName(parser: Parser, name: Name): void {
   if (reserved === "gl_" || (dialect.webgl && reserved?.endsWith("webgl_"))) {
     reporter.error("reserved-name", name, `names that start with \`${reserved}\` are reserved`);
   } else if (reserved !== undefined && text.includes("__")) {
-    reporter[dialect.webgl ? "error" : "warn"]("reserved-name", name, "names that contain `__` are reserved");
+    reporter.report(dialect.webgl ? "error" : "warning", "reserved-name", name, "names that contain `__` are reserved");
   }
 }
 

@@ -62,8 +62,7 @@ export class Parser extends Checker implements PreprocessorClient {
   readonly prototyped = new Set<UserFunction>();
   readonly webGlRecord = new WebGlRecord();
   readonly interlockCalls: string[] = [];
-  /** The flags of all variables and fields, so that a rule about a rare one can be skipped. */
-  flagsSeen = 0;
+
   private peeked: Word | null = null;
   private peekedStart = 0;
 

@@ -2,6 +2,7 @@ import { NOWHERE, type Span } from "../../base/sources.ts";
 import { AUXILIARY_FLAGS, Flag, flagKeywords, INTERPOLATION_FLAGS, type Precision } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
 import type { Type } from "../../lang/types.ts";
+import { KEYWORDS } from "./keywords.ts";
 import { type LayoutEntry, parseLayoutEntries } from "./layouts.ts";
 import type { Name, Parser } from "./parser.ts";
 import { parseTypeName } from "./types.ts";
@@ -59,7 +60,9 @@ function addStorage(parser: Parser, qualifiers: Qualifiers, keyword: Name): void
   const isVaryingOut =
     qualifiers.storage === "varying" && storage === "out" && parser.dialect.offers("EXT_gpu_shader4, fragment");
   if (storage === "attribute" || storage === "varying") qualifiers.flags |= Flag.LegacyStorage;
-  if (qualifiers.storage === null || isVaryingOut) qualifiers.storage = storage;
+  const isInOut = parser.dialect.vulkan && qualifiers.storage === "in" && storage === "out";
+  if (isInOut) qualifiers.storage = "inout";
+  else if (qualifiers.storage === null || isVaryingOut) qualifiers.storage = storage;
   else reportRepeat(parser, keyword, qualifiers.storage);
 }
 
@@ -73,7 +76,7 @@ function parseSubroutineTypes(parser: Parser): Type[] {
 }
 
 function parseLayout(parser: Parser, qualifiers: Qualifiers, keyword: Name): void {
-  const entries = [...qualifiers.layout];
+  const entries = qualifiers.layout === NO_ENTRIES ? [] : (qualifiers.layout as LayoutEntry[]);
   if (entries.length > 0) parser.require(Feature.anyQualifierOrder, keyword, "a second `layout`");
   parseLayoutEntries(parser, entries);
   qualifiers.layout = entries;
@@ -88,6 +91,7 @@ export function parseQualifiers(parser: Parser): Readonly<Qualifiers> {
     const keyword = parser.takeName();
     const { text } = keyword.word;
     const rank = ORDER.get(text);
+    if (parser.dialect.warns) parser.require(KEYWORDS.get(text)?.requirement ?? "", keyword, `\`${text}\``);
     if (latestRank > (rank ?? (text === "layout" ? LAST_RANK_BEFORE_LAYOUT : PRECISION_RANK))) {
       const requirement = `${Feature.anyQualifierOrder} ${latest === "centroid" ? "EXT_gpu_shader4" : ""}`;
       parser.require(requirement, keyword, `\`${text}\` after \`${latest}\``, `put \`${text}\` first`);

@@ -6,7 +6,7 @@ import type { Variable } from "../../tree/nodes.ts";
 import { recordStride } from "./feedback.ts";
 import { type LayoutEntry, resolveLayout } from "./layouts.ts";
 import type { Parser } from "./parser.ts";
-import { type Qualifiers, refuseFlags } from "./qualifiers.ts";
+import { NO_QUALIFIERS, type Qualifiers, refuseFlags } from "./qualifiers.ts";
 
 /** Declarations that are only qualifiers, such as `layout(triangles) in;`, and the arrays that they size. */
 
@@ -129,7 +129,7 @@ function applyStageLayout(parser: Parser, storage: "in" | "out", qualifiers: Qua
 export function applyDefaultLayout(parser: Parser, qualifiers: Qualifiers): null {
   const { storage } = qualifiers;
   refuseFlags(parser, qualifiers, ~0, "a declaration that has no type");
-  if (parser.function !== null || qualifiers.precision !== null || qualifiers.layout.length === 0) {
+  if (parser.function !== null || qualifiers.precision !== null || qualifiers.layout === NO_QUALIFIERS.layout) {
     parser.error("syntax", qualifiers, "this declaration has no type and no name");
   } else if (storage === "in" || storage === "out") {
     applyStageLayout(parser, storage, qualifiers);

@@ -6,6 +6,7 @@ import type { Branch, Expression, Jump, Loop, Statement, Switch, UserFunction, V
 import { isPoisoned, quoted } from "../check/checker.ts";
 import { checkCondition, coerce, converts } from "../check/conversions.ts";
 import { checkWholeValue } from "../check/operators.ts";
+import { isSpecialized } from "../check/specialization.ts";
 import { parseConditionVariable, parseDeclaration, startsDeclaration } from "./declarations.ts";
 import { parseFullExpression } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
@@ -137,7 +138,8 @@ interface OpenSwitch {
 function parseCaseValue(parser: Parser, selector: Expression): Expression {
   const label = parseFullExpression(parser);
   if (isPoisoned(label) || isPoisoned(selector)) return createError(label.start, label.end);
-  if (label.constant === null) return parser.poison("not-constant", label, "a `case` must be a constant expression");
+  if (label.constant === null || isSpecialized(parser, label))
+    return parser.poison("not-constant", label, "a `case` must be a constant expression");
   const { dialect } = parser;
   const isInteger = label.type === INT || label.type === UINT;
   // Either side may be converted, which leaves its bits as they are.
@@ -191,7 +193,9 @@ function parseSwitch(parser: Parser): Statement {
   parser.nesting--;
   parser.scopes.leave();
   parser.advance();
-  if (open.bareLabel !== null) {
+  if (open.bareLabel !== null && parser.dialect.vulkan) {
+    statement.cases[statement.cases.length - 1].body.push({ kind: "break", ...open.bareLabel });
+  } else if (open.bareLabel !== null) {
     parser.error("bad-switch", open.bareLabel, "the last label needs a statement after it", "add `break;`");
   }
   return { ...statement, end: parser.previousEnd };

@@ -18,8 +18,9 @@ import {
 } from "../../lang/types.ts";
 import type { Expression } from "../../tree/nodes.ts";
 import { quoted } from "../check/checker.ts";
+import { isSpecialized } from "../check/specialization.ts";
 import type { Word } from "../words.ts";
-import { constantFlags, parseConstantInteger } from "./constants.ts";
+import { parseConstantInteger } from "./constants.ts";
 import { reportKeywordOutOfPlace, reportUnknownName } from "./hints.ts";
 import { KEYWORDS } from "./keywords.ts";
 import { resolveLayout } from "./layouts.ts";
@@ -44,6 +45,9 @@ function parseUnknownType(parser: Parser): Type {
   if (builtIn !== undefined) return builtIn;
   if (binding === null) reportUnknownName(parser, name, "type");
   else reportMisuse(parser, name, binding, "type");
+  // If a type comes next, this was a misspelt qualifier.
+  if (parser.at("type") || parser.word.binding?.type) parseTypeName(parser);
+  while (parser.at("qualifier") || parser.at("type")) parser.advance();
   return ERROR;
 }
 
@@ -66,9 +70,10 @@ export function parseTypeName(parser: Parser): Type {
   return UINT;
 }
 
-/** How many arrays and structs lie inside one another in a type. */
+/** How many arrays and structs lie inside one another in a type. Under WebGL, with its few levels, only structs. */
 function depthOf(parser: Parser, type: Type): number {
-  return type.kind === "array" ? 1 + depthOf(parser, type.element) : (parser.structDepths.get(type) ?? 0);
+  if (type.kind !== "array") return parser.structDepths.get(type) ?? 0;
+  return Number(!parser.dialect.webgl) + depthOf(parser, type.element);
 }
 
 /** Later stages recurse into types and count their parts, so both are bounded here. */
@@ -86,7 +91,7 @@ function arrayOf(parser: Parser, element: Type, size: Expression | null): Type {
   if (size.constant === null) return ERROR;
   const length = Number(size.constant[0]);
   if (length <= 0) return parser.poison("array-size", size, `an array's size must be at least 1, not ${length}`).type;
-  return arrayType(element, length, constantFlags(parser, size) & Flag.Specialized ? size : null);
+  return arrayType(element, length, isSpecialized(parser, size) ? size : null);
 }
 
 /** Reads any `[size]`s, which make arrays of `element`. */

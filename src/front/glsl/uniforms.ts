@@ -16,15 +16,15 @@ import type { Qualifiers } from "./qualifiers.ts";
 const COUNTER_SIZE = 4;
 const PLAIN_DATA = Trait.Bool | Trait.Integer | Trait.Floating;
 
-const SITES_BY_KIND: Partial<Record<Type["kind"], readonly Site[]>> = {
-  sampler: ["uniform", "sampler"],
-  image: ["uniform", "image"],
-  atomic: ["counter"],
-  subpass: ["subpass"],
-  texture: ["separate"],
-  samplerState: ["separate"],
-  subroutine: ["subroutineUniform"],
-};
+const SITES_BY_KIND = new Map<Type["kind"], readonly Site[]>([
+  ["sampler", ["uniform", "sampler"]],
+  ["image", ["uniform", "image"]],
+  ["atomic", ["counter"]],
+  ["subpass", ["subpass"]],
+  ["texture", ["separate"]],
+  ["samplerState", ["separate"]],
+  ["subroutine", ["subroutineUniform"]],
+]);
 
 /** An array takes one binding for each element, except in Vulkan, which has no fixed limits either. */
 export function checkBinding(
@@ -98,7 +98,7 @@ export function checkUniform(parser: Parser, qualifiers: Qualifiers, variable: V
   const { dialect } = parser;
   const element = innermost(variable.type);
   const holdsSamplers = element.kind === "struct" && element.traits & Trait.Opaque;
-  const sites = SITES_BY_KIND[element.kind] ?? (holdsSamplers && dialect.vulkan ? ["separate"] : ["uniform"]);
+  const sites = SITES_BY_KIND.get(element.kind) ?? (holdsSamplers && dialect.vulkan ? ["separate"] : ["uniform"]);
   variable.layout = resolveLayout(parser, qualifiers.layout, sites);
   if ((element.kind === "subroutine") !== (qualifiers.subroutine?.length === 0)) {
     parser.error("bad-qualifier", variable, "`subroutine uniform` goes with a subroutine type, and only with one");

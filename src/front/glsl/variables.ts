@@ -9,8 +9,9 @@ import { isPoisoned, quoted } from "../check/checker.ts";
 import { withLengthsOf } from "../check/constructors.ts";
 import { coerce } from "../check/conversions.ts";
 import { checkAssign, checkWholeValue } from "../check/operators.ts";
+import { constantFlags, isSpecializable } from "../check/specialization.ts";
 import { isHandle } from "../check/targets.ts";
-import { constantFlags, reportNotConstant } from "./constants.ts";
+import { reportNotConstant } from "./constants.ts";
 import { checkInterfaceVariable, roleOf } from "./interface.ts";
 import type { Site } from "./layout-table.ts";
 import { resolveLayout } from "./layouts.ts";
@@ -105,6 +106,13 @@ function checkInitializer(parser: Parser, variable: Variable, given: Expression)
   } else if (variable.flags & Flag.const || storage === "uniform") {
     variable.constant = initializer.constant;
     variable.flags |= constantFlags(parser, initializer);
+    if (storage === "global" && !isSpecializable(parser, initializer)) {
+      parser.error(
+        "not-constant",
+        initializer,
+        "a global `const` can use a specialization constant only in integer arithmetic",
+      );
+    }
   }
   return initializer;
 }

@@ -1,6 +1,6 @@
 import type { Span } from "../../base/sources.ts";
 import { Flag } from "../../lang/qualifiers.ts";
-import { FLOAT, hasFields, INT, innermost, type Type } from "../../lang/types.ts";
+import { FLOAT, INT, innermost, type Type } from "../../lang/types.ts";
 import type { Expression, Loop, Statement, Variable } from "../../tree/nodes.ts";
 import { isPoisoned } from "../check/checker.ts";
 import type { Parser } from "./parser.ts";
@@ -91,14 +91,8 @@ export function warnIfTooDeep(parser: Parser, root: Expression, tokenCount: numb
   warnOfDepth(parser, root, depth + parser.nesting);
 }
 
-function structNesting(type: Type, most: number): number {
-  const inner = innermost(type);
-  if (!hasFields(inner) || most === 0) return 0;
-  return 1 + inner.fields.reduce((deepest, field) => Math.max(deepest, structNesting(field.type, most - 1)), 0);
-}
-
 export function checkStructNesting(parser: Parser, fieldType: Type, span: Span): void {
-  if (structNesting(fieldType, MAX_STRUCT_NESTING) < MAX_STRUCT_NESTING) return;
+  if ((parser.structDepths.get(innermost(fieldType)) ?? 0) < MAX_STRUCT_NESTING) return;
   parser.error("webgl-restriction", span, `in WebGL, structs may nest only ${MAX_STRUCT_NESTING} deep`);
 }
 

@@ -33,3 +33,9 @@ export function looksBinary(text: string): boolean {
   const oddCount = code.match(/(?!\s)[\p{Cc}\ufffd]/gu)?.length ?? 0;
   return oddCount > 1 && oddCount * 20 > code.length;
 }
+
+/** Notes on the first character of a directive's text that is not ASCII, if it has one. */
+export function strayNotes(text: string): (string | undefined)[] {
+  const stray = /[^ -~]/u.exec(text)?.[0];
+  return stray === undefined ? [] : describeStrayCharacter(stray);
+}

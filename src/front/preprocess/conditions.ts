@@ -91,7 +91,12 @@ export class DirectiveExpression {
     if (!word.isName) this.unexpected("an integer");
     if (isLive && this.preprocessor.dialect.es) {
       const hint = `GLSL ES does not take it as 0; test it with \`defined(${word.text})\`, or define it`;
-      this.fail(`\`${word.text}\` is not defined`, hint);
+      this.preprocessor.reporter.error(
+        "bad-condition",
+        this.preprocessor.spanOf(word),
+        `\`${word.text}\` is not defined`,
+        hint,
+      );
     }
     this.preprocessor.isDefined(word);
     return 0;

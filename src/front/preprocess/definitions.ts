@@ -64,7 +64,7 @@ export function define(preprocessor: Preprocessor): void {
     body.push({ word, start: preprocessor.start, frozen: false });
     // Where there is no pasting, `##` is a mistake only if it reaches the parser.
     if (word.kind === "##") pastes = !preprocessor.dialect.es;
-    if (word.kind === "#" && !preprocessor.dialect.es)
+    if (word.kind === "#" && preprocessor.dialect.offers("desktop&!vulkan"))
       preprocessor.fail("syntax", preprocessor.spanOf(word), "GLSL has no `#` operator");
   }
   if (pastes) checkPastes(preprocessor, body);

@@ -31,8 +31,7 @@ function checkExtensionPlace(preprocessor: Preprocessor, span: Span): void {
   if (preprocessor.tokenCount === 0 || dialect.vulkan) return;
   const message = "`#extension` must come before all code";
   // Browsers let it pass in GLSL ES 1.00, since much of the web depends on that.
-  if (dialect.env === "webgl1") reporter.warn("misplaced-extension", span, message);
-  else reporter.error("misplaced-extension", span, message);
+  reporter.report(dialect.env === "webgl1" ? "warning" : "error", "misplaced-extension", span, message);
 }
 
 export function extension(preprocessor: Preprocessor, directive: Span): void {
@@ -57,7 +56,8 @@ export function extension(preprocessor: Preprocessor, directive: Span): void {
     preprocessor.reclassifyNames();
   } else {
     const hint = reporter.diagnostics.length < MAX_DIAGNOSTICS ? whyUnsupported(name.text, dialect) : undefined;
-    reporter[behavior === "require" ? "error" : "warn"](
+    reporter.report(
+      behavior === "require" ? "error" : "warning",
       "unknown-extension",
       span,
       `the extension \`${name.text}\` is not available`,
@@ -99,9 +99,9 @@ export function pragma(preprocessor: Preprocessor, directive: Span): void {
     preprocessor.allOutputsInvariant = true;
   } else if (/^(optimize|debug)\b/.test(text) && !/\(\s*(on|off)\s*\)$/.test(text)) {
     const isRefused = dialect.webgl && /^\w+\s*(\(\s*[A-Za-z_]\w*\s*\))?$/.test(text);
-    reporter[isRefused ? "error" : "warn"]("bad-pragma", span, "this pragma takes `(on)` or `(off)`");
+    reporter.report(isRefused ? "error" : "warning", "bad-pragma", span, "this pragma takes `(on)` or `(off)`");
   }
-  if (/^(optimize|debug)\b/.test(text) && !dialect.es && preprocessor.client.isInFunction?.()) {
+  if (/^(optimize|debug)\b/.test(text) && dialect.offers("desktop&!vulkan") && preprocessor.client.isInFunction?.()) {
     reporter.error("bad-pragma", span, "this pragma cannot stand inside a function");
   }
   preprocessor.pragmas.push(text);

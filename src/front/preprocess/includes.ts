@@ -1,7 +1,7 @@
 import { decodeSource, isSourceText, type SourceText } from "../../base/decode.ts";
 import { MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_SOURCE_LENGTH } from "../../base/limits.ts";
 import type { SourceFile, Span } from "../../base/sources.ts";
-import { describeStrayCharacter } from "./characters.ts";
+import { strayNotes } from "./characters.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 
 /**
@@ -10,6 +10,7 @@ import type { Preprocessor } from "./preprocessor.ts";
  */
 export type IncludeResolver = (path: string, from: string) => { name: string; source: SourceText } | undefined;
 
+const GUARD_SEARCH_LENGTH = 16384;
 const INCLUDE_GUARD = /^(?:\s|\/\/.*\n|\/\*(?:(?!\*\/)[\s\S])*\*\/)*#\s*(?:ifndef|if\s*!\s*defined)[\s(]*(\w+)/;
 
 /** Resolves `#include`. A file that cannot be read ends the compile: all that it declares would be missing. */
@@ -30,12 +31,11 @@ export class Includes {
   /** The file to read next; `null` if `#pragma once` rules it out. `open` holds the files being read. */
   resolve(preprocessor: Preprocessor, directive: Span, open: readonly SourceFile[]): SourceFile | null {
     const { lexer, reporter } = preprocessor;
-    const text = lexer.restOfLine(true);
+    const path = lexer.readPath();
+    const rest = lexer.restOfLine();
     const span = { start: directive.start, end: lexer.end };
-    const path = /^("[^"]+"|<[^>]+>)$/.test(text) ? text.slice(1, -1) : undefined;
-    if (path === undefined) {
-      const stray = /[^ -~\t]/u.exec(text)?.[0];
-      const notes = stray === undefined ? [] : describeStrayCharacter(stray);
+    if (path === undefined || rest !== "") {
+      const notes = strayNotes(rest);
       return reporter.halt("syntax", span, 'write `#include "file"` or `#include <file>`', ...notes);
     }
     const found = this.resolver?.(path, lexer.file.name);
@@ -48,22 +48,20 @@ export class Includes {
     }
     if (this.once.has(found.name)) return null;
     const source = decodeSource(found.source);
-    this.checkCycle(preprocessor, span, found.name, source, open);
+    this.checkCycle(preprocessor, span, found.name, open);
     this.checkLimits(preprocessor, span, source, open);
     return reporter.sources.addFile(found.name, source, span);
   }
 
-  private checkCycle(
-    preprocessor: Preprocessor,
-    span: Span,
-    name: string,
-    source: string,
-    open: readonly SourceFile[],
-  ): void {
+  private checkCycle(preprocessor: Preprocessor, span: Span, name: string, open: readonly SourceFile[]): void {
     const names = open.map((file) => file.name);
     if (!names.includes(name)) return;
-    const guard = INCLUDE_GUARD.exec(source.slice(0, 16384))?.[1];
-    if (guard !== undefined && preprocessor.words.get(guard).macro !== null) return;
+    // The cycle ends by itself if a file on it will be skipped the next time round.
+    const isGuarded = ({ name: other, text }: SourceFile): boolean => {
+      const guard = INCLUDE_GUARD.exec(text.slice(0, GUARD_SEARCH_LENGTH))?.[1];
+      return this.once.has(other) || (guard !== undefined && preprocessor.words.get(guard).macro !== null);
+    };
+    if (open.slice(names.indexOf(name)).some(isGuarded)) return;
     const cycle = [...names.slice(names.indexOf(name)), name].join(" → ");
     preprocessor.reporter.halt(
       "include-cycle",

@@ -45,7 +45,7 @@ const DOUBLED = punctuationTable((character) => character + character);
 const WITH_EQUALS = punctuationTable((character) => `${character}=`);
 const DOUBLED_WITH_EQUALS = punctuationTable((character) => `${character}${character}=`);
 
-const QUOTED_PATH = /[ \t]*("[^"\n]*"|<[^>\n]*>)/y;
+const QUOTED_PATH = /[ \t]*("[^"\n]+"|<[^>\n]+>)/y;
 
 const encoder = new TextEncoder();
 
@@ -212,12 +212,18 @@ export class Lexer {
     return found < 0 ? this.text.length : found;
   }
 
-  /** Moves to the end of the line, and returns what was on it without comments. A quoted path may hold `//`. */
-  restOfLine(startsWithPath = false): string {
+  /** Reads `"path"` or `<path>`, if one comes next. */
+  readPath(): string | undefined {
+    QUOTED_PATH.lastIndex = this.offset;
+    const quoted = QUOTED_PATH.exec(this.text)?.[1];
+    if (quoted !== undefined) this.offset = QUOTED_PATH.lastIndex;
+    return quoted?.slice(1, -1);
+  }
+
+  /** Moves to the end of the line, and returns what was on it without comments. Runs of blanks become one space. */
+  restOfLine(): string {
     let rest = "";
     let from = this.offset;
-    QUOTED_PATH.lastIndex = from;
-    if (startsWithPath && QUOTED_PATH.test(this.text)) this.offset = QUOTED_PATH.lastIndex;
     while (this.offset < this.text.length && this.bytes[this.offset] !== LINE_FEED) {
       const afterComment = this.bytes[this.offset] === SLASH ? this.afterComment(this.offset) : this.offset;
       if (afterComment === this.offset) {
@@ -228,7 +234,7 @@ export class Lexer {
         this.offset = afterComment;
       }
     }
-    return (rest + this.text.slice(from, this.offset)).trim();
+    return (rest + this.text.slice(from, this.offset)).replace(/[ \t\v\f]+/g, " ").replace(/^ | $/g, "");
   }
 
   /** Moves past the `#` of the next directive without making tokens; `false` if there is none. */

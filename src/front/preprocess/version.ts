@@ -2,6 +2,7 @@ import type { Reporter } from "../../base/diagnostics.ts";
 import type { Span } from "../../base/sources.ts";
 import { DESKTOP_VERSIONS, type Environment, ES_VERSIONS, type Version, versionName } from "../../lang/dialect.ts";
 import { DIRECTIVE } from "../words.ts";
+import { strayNotes } from "./characters.ts";
 import type { Lexer } from "./lexer.ts";
 
 /** Reads `#version`, which decides how all the rest is read. A fault here ends the compile. */
@@ -18,7 +19,7 @@ export function defaultEnvironment({ number, profile }: Version): Environment {
 
 /** The version that `text`, which follows `#version`, names; or else why it names none. */
 function parseVersion(text: string): Version | string {
-  const [, digits, profile] = /^(\d+)(?:\s+(es|core|compatibility))?$/.exec(text) ?? [];
+  const [, digits, profile] = /^(\d+)(?: (es|core|compatibility))?$/.exec(text) ?? [];
   const number = Number(digits);
   if (ES_VERSIONS.includes(number)) {
     if (profile === (number === 100 ? undefined : "es")) return { number, profile: "es" };
@@ -52,7 +53,8 @@ function readDirective(lexer: Lexer, reporter: Reporter): [Version, Span] | null
   lexer.inDirective = false;
   const span = { start, end: lexer.end };
   const version = parseVersion(text);
-  if (typeof version === "string") reporter.halt("bad-version", span, `there is no \`#version ${text}\``, version);
+  if (typeof version === "string")
+    reporter.halt("bad-version", span, `there is no \`#version ${text}\``, ...strayNotes(text), version);
   return [version, span];
 }
 

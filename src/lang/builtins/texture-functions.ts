@@ -246,7 +246,8 @@ function withoutSampler(overload: Overload): Overload[] {
   const texture = NAMED_TYPES.get(sampler.name.replace("sampler", "texture"));
   if (texture === undefined || !/^(texelFetch(Offset)?|texture(Size|QueryLevels|Samples))$/.test(overload.name))
     return [];
-  const requirement = texture.name.endsWith("Buffer") ? "vulkan" : "EXT_samplerless_texture_functions";
+  const requirement =
+    overload.name === "texelFetch" && texture.name.endsWith("Buffer") ? "vulkan" : "EXT_samplerless_texture_functions";
   return [createOverload({ ...overload, parameters: [texture, ...rest], requirement })];
 }
 
@@ -268,6 +269,7 @@ export function textureOverloads(text: string): Overload[] {
 
 /** The everyday names, to suggest for a misspelt one. */
 export const COMMON_TEXTURE_NAMES: readonly string[] = [
-  ...["texture", "texture2D", "textureCube"].flatMap((stem) => [stem, `${stem}Proj`, `${stem}Lod`, `${stem}Grad`]),
+  ...["texture", "texture2D"].flatMap((stem) => [stem, `${stem}Proj`, `${stem}Lod`, `${stem}Grad`]),
+  ...["textureCube", "textureCubeLod"],
   ...["textureOffset", "textureSize", "textureGather", "texelFetch", "texelFetchOffset", ...Object.keys(QUERIES)],
 ];

@@ -90,7 +90,7 @@ const FRAGMENT_ROWS: readonly Row[] = [
   ["out mediump vec4 gl_SecondaryFragColorEXT", DUAL_SOURCE],
   ["out mediump vec4[maxDualSourceDrawBuffers] gl_SecondaryFragDataEXT", DUAL_SOURCE],
   ["out highp float gl_FragDepth", "desktop 300es"],
-  ["out highp float gl_FragDepthEXT", "EXT_frag_depth"],
+  ["out highp float gl_FragDepthEXT", "EXT_frag_depth&!300es"],
   ["out highp int[1] gl_SampleMask", sampleVariables],
   ["out int gl_FragStencilRefARB", "ARB_shader_stencil_export"],
   ["out int gl_FragStencilRefAMD", "AMD_shader_stencil_export"],
@@ -178,7 +178,7 @@ export function allVariableRows(): Row[] {
 
 /** Where the constant of a device limit exists. The first pattern that fits its name counts. */
 export const LIMIT_CONSTANTS: readonly (readonly [pattern: RegExp, requirement: Requirement | null])[] = [
-  [/Block|BufferBindings|Locations|Subroutines|Separate|Gather|Invocations|SharedMemory|Views|High/, null],
+  [/Block|BufferBindings|Locations|Subroutines|Separate|Streams|Invocations|SharedMemory|Views|High/, null],
   [/^max(VertexAttribs|(Vertex|Combined)?TextureImageUnits|DrawBuffers)$/, ""],
   [/UniformVectors/, "410 es"],
   [/VaryingVectors/, "410 es&!300es"],
@@ -202,7 +202,7 @@ export const LIMIT_CONSTANTS: readonly (readonly [pattern: RegExp, requirement: 
   [/ImageSamples|FragmentOutputs/, "420 ARB_shader_image_load_store"],
   [/Image/, Feature.images],
   [/OutputResources/, "430 310es ARB_ES3_1_compatibility"],
-  [/Streams/, Feature.streams],
+
   [/Feedback/, Feature.enhancedLayouts],
   [/Viewports/, "410 ARB_viewport_array OES_viewport_array"],
   [/Samples/, "450 320es ARB_ES3_1_compatibility OES_sample_variables"],
