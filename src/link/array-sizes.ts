@@ -24,10 +24,8 @@ function isUnsized(type: Type): type is ArrayType & { length: typeof UNSIZED } {
   return type.kind === "array" && type.length === UNSIZED;
 }
 
-/** Also true where the front end has sized a variable since it made references to it. */
 export function needsSizing(variable: Variable): boolean {
-  if (variable.highestIndices !== null || isUnsized(variable.type)) return true;
-  if ((variable.type.traits & Trait.Unsized) === 0) return false;
+  if (isUnsized(variable.type)) return true;
   return blockOf(variable)?.fields.some((field) => isUnsized(field.type) && !isRuntimeArray(variable, field)) ?? false;
 }
 

@@ -1,10 +1,10 @@
 import { Flag, INTERPOLATION_FLAGS } from "../lang/qualifiers.ts";
 import { Feature } from "../lang/requirements.ts";
 import { elementCount } from "../lang/types.ts";
-import type { Module, Variable } from "../tree/nodes.ts";
-
+import { cloneStatements } from "../tree/clone.ts";
+import type { Expression, Module, Variable } from "../tree/nodes.ts";
 import { checkAgreement } from "./agreement.ts";
-import { allStatements, blockOf, findGlobal, hasFlag, interfaceName, userVariables } from "./declarations.ts";
+import { blockOf, findGlobal, hasFlag, interfaceName, userVariables } from "./declarations.ts";
 import { type Linker, placeOf } from "./linker.ts";
 import type { LinkedStage } from "./program.ts";
 
@@ -31,16 +31,17 @@ function written(module: Module, name: string): Variable | undefined {
 }
 
 function checkStreams(linker: Linker, module: Module): void {
+  const count = module.outputLayout.primitive === "points" ? linker.limits.maxVertexStreams : 1;
   for (const { body, sources } of module.functions) {
-    for (const statement of allStatements(body)) {
-      const call = statement.kind === "expression" ? statement.expression : null;
-      if (call?.kind !== "builtin" || !call.ref.name.includes("Stream")) continue;
+    const checkCall = (call: Expression): void => {
+      if (call.kind !== "builtin" || !call.ref.name.includes("Stream")) return;
       const stream = Number(call.operands[0].constant?.[0]);
-      const count = module.outputLayout.primitive === "points" ? linker.limits.maxVertexStreams : 1;
-      if (stream >= 0 && stream < count) continue;
+      if (stream >= 0 && stream < count) return;
       const message = `there is no stream ${stream}: they count from 0 to ${count - 1}`;
       linker.error("invalid-stream", { ...call, sources }, message, "only a shader that emits `points` has several");
-    }
+    };
+    // The copy is only a way to walk the body.
+    cloneStatements(body ?? [], { expression: checkCall });
   }
 }
 
@@ -56,7 +57,7 @@ export function checkBuiltInUse(linker: Linker, module: Module): void {
     reportBoth(written(module, "gl_FragColor") ?? written(module, "gl_FragData"), declared);
   }
   const [clip, cull] = ["gl_ClipDistance", "gl_CullDistance"].map((name) => findGlobal(module, name));
-  if (hasFlag(clip, Flag.Used) && hasFlag(cull, Flag.Used) && clip && cull) {
+  if (clip && cull && clip.flags & cull.flags & Flag.Used) {
     const count = elementCount(clip.type) + elementCount(cull.type);
     linker.fits("maxCombinedClipAndCullDistances", count, placeOf(module), "the shader", "clip and cull distances");
   }

@@ -1,7 +1,7 @@
 import { Flag, type Storage } from "../lang/qualifiers.ts";
 import { isPerVertex, type Stage } from "../lang/stages.ts";
 import { innermost, type StructType, type Type } from "../lang/types.ts";
-import type { Module, Statement, Variable } from "../tree/nodes.ts";
+import type { Module, Variable } from "../tree/nodes.ts";
 
 /** Questions about global variables that every part of the linker asks. */
 
@@ -57,20 +57,6 @@ export function isPerVertexArray(variable: Variable, stage: Stage): boolean {
 /** The type of an input or output as one vertex has it. */
 export function vertexType(variable: Variable, stage: Stage): Type {
   return variable.type.kind === "array" && isPerVertexArray(variable, stage) ? variable.type.element : variable.type;
-}
-
-/** Those of a list and all that they hold. The visitor would do, but it is a kilobyte that `link` can do without. */
-export function allStatements(statements: readonly Statement[] | null, found: Statement[] = []): Statement[] {
-  for (const statement of statements ?? []) {
-    found.push(statement);
-    if (statement.kind === "function") allStatements(statement.function.body, found);
-    if ("initializer" in statement) allStatements(statement.initializer, found);
-    if ("body" in statement) allStatements(statement.body, found);
-    const parts = statement.kind === "if" ? statement.branches : statement.kind === "switch" ? statement.cases : [];
-    for (const { body } of parts) allStatements(body, found);
-    if (statement.kind === "if") allStatements(statement.otherwise, found);
-  }
-  return found;
 }
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {

@@ -77,7 +77,7 @@ function namedCaptures(linker: Linker, module: Module, outputs: readonly Variabl
   const builtIns = names.flatMap((name) => builtInOutput(module, name.replace(/\[.*/, "")) ?? []);
   const parts = new Map(
     [...outputs, ...builtIns].flatMap((variable) =>
-      leavesOf(linker, variable, variable.type).map((leaf) => [leaf.name, { variable, leaf }]),
+      leavesOf(linker, variable, variable.type).map((leaf) => [leaf.name, [variable, leaf] as const]),
     ),
   );
   const captures: NamedCapture[] = [];
@@ -95,7 +95,7 @@ function namedCaptures(linker: Linker, module: Module, outputs: readonly Variabl
       continue;
     }
     const [, arrayName, subscript] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
-    const { variable, leaf: whole } = parts.get(name) ?? parts.get(arrayName) ?? {};
+    const [variable, whole] = parts.get(name) ?? parts.get(arrayName) ?? [];
     const index = parts.has(name) ? undefined : Number(subscript);
     if (!variable || !whole || (index !== undefined && (whole.type.kind !== "array" || index >= whole.type.length))) {
       const hint = didYouMean(name, parts.keys()) ?? "name an output, a member of one, or an element of an array";

@@ -12,7 +12,7 @@ import {
   UNSIZED,
 } from "../lang/types.ts";
 import type { Variable } from "../tree/nodes.ts";
-import { blockOf } from "./declarations.ts";
+import { interfaceName } from "./declarations.ts";
 import type { Linker } from "./linker.ts";
 import type { ReflectedVariable } from "./reflection.ts";
 
@@ -68,7 +68,7 @@ export function leavesOf(linker: Linker, variable: Variable, type: Type, packing
       firstScalar += part.size;
     }
   };
-  const name = variable.name && (blockOf(variable)?.name ?? variable.name);
+  const name = variable.name && interfaceName(variable);
   visit(name, type, variable.precision, null, 0, isRowMajor(variable));
   return leaves;
 }
@@ -76,7 +76,7 @@ export function leavesOf(linker: Linker, variable: Variable, type: Type, packing
 export function countLeaves(linker: Linker, variable: Variable, count: number): void {
   linker.leafCount += count;
   if (linker.leafCount <= MAX_LEAVES) return;
-  const message = `\`${variable.name || blockOf(variable)?.name}\` is too large: a program may have ${MAX_LEAVES} names in all`;
+  const message = `\`${interfaceName(variable)}\` is too large: a program may have ${MAX_LEAVES} names in all`;
   linker.error(
     "too-many-resources",
     variable,

@@ -43,7 +43,7 @@ export function componentCount(type: Type): number {
   return type.traits & Trait.Wide ? type.size * 2 : type.size;
 }
 
-function sumOf<Item>(items: readonly Item[], amount: (item: Item) => number): number {
+export function sumOf<Item>(items: readonly Item[], amount: (item: Item) => number): number {
   return items.reduce((sum, item) => sum + amount(item), 0);
 }
 

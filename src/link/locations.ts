@@ -4,7 +4,7 @@ import { elementCount, innermost, locationCount, Trait } from "../lang/types.ts"
 import type { Variable } from "../tree/nodes.ts";
 import { blockOf, vertexType } from "./declarations.ts";
 import { type Leaf, leavesOf } from "./leaves.ts";
-import type { Linker } from "./linker.ts";
+import type { Linker, NumericLimit } from "./linker.ts";
 import type { Slots } from "./slots.ts";
 
 /** Where the parts of inputs and outputs lie, and whether two of them collide. */
@@ -60,14 +60,25 @@ function componentMask({ leaf, component, count }: PlacedLeaf, index: number): n
   return (((1 << (isSecondHalf ? width - 4 : width)) - 1) << component) & 0xf;
 }
 
+function isChosen(port: Port): boolean {
+  return port.chosen !== undefined;
+}
+
 function whyNotShared(a: PlacedLeaf, b: PlacedLeaf, overlaps: boolean): string | undefined {
   if (overlaps) return "";
   if ((a.leaf.type.traits ^ b.leaf.type.traits) & (Trait.Floating | Trait.Wide)) return "numeric types";
   return (a.flags ^ b.flags) & SHARED_FLAGS ? "interpolation" : undefined;
 }
 
-/** For ports with chosen locations that are within the device's limits. */
-export function checkOverlaps(linker: Linker, ports: readonly Port[]): void {
+/** Chosen locations must be within a limit, which counts `scale` for each, and `exclusive` ones must not overlap. */
+export function checkChosen(
+  linker: Linker,
+  ports: readonly Port[],
+  exclusive: readonly Port[],
+  limit: NumericLimit,
+  scale?: number,
+): void {
+  for (const { end, variable } of ports.filter(isChosen)) linker.checkEnd(limit, end, variable, "location", scale);
   const tenants = new Map<number, { placed: PlacedLeaf; mask: number; variable: Variable }[]>();
   const occupy = (variable: Variable, placed: PlacedLeaf): boolean => {
     for (let index = 0; index < placed.count; index++) {
@@ -90,12 +101,12 @@ export function checkOverlaps(linker: Linker, ports: readonly Port[]): void {
     }
     return true;
   };
-  for (const { variable, leaves } of ports) leaves.every((placed) => occupy(variable, placed));
+  for (const { variable, leaves } of exclusive.filter(isChosen)) leaves.every((placed) => occupy(variable, placed));
 }
 
 export function claimChosen(slots: Slots, ports: readonly Port[]): void {
-  for (const { variable, leaves, chosen } of ports) {
-    for (const { location, count } of chosen === undefined ? [] : leaves) slots.claim(location, count, variable);
+  for (const { variable, leaves } of ports.filter(isChosen)) {
+    for (const { location, count } of leaves) slots.claim(location, count, variable);
   }
 }
 

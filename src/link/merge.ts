@@ -1,6 +1,6 @@
 import { NOWHERE } from "../base/sources.ts";
 import { Flag } from "../lang/qualifiers.ts";
-import { type StructType, type Type, typeName } from "../lang/types.ts";
+import { innermost, type StructType, sameType, type Type, typeName } from "../lang/types.ts";
 import { Cloner } from "../tree/clone.ts";
 import type { Declaration, Declarator, Expression, Module, Statement, UserFunction, Variable } from "../tree/nodes.ts";
 import { findExpression, signatureText } from "../tree/queries.ts";
@@ -15,16 +15,13 @@ import { defineByConversion } from "./missing-bodies.ts";
 
 const DIRECTIONS = Flag.in | Flag.out;
 
-function isSubroutine(candidate: UserFunction): boolean {
-  return candidate.subroutineTypes.length > 0;
-}
-
-/** A call sees the overloads of every unit and of a newer version now, so it must say which one it means. */
-class ExplicitCloner extends Cloner {
-  override expression(original: Expression): Expression {
-    const copy = super.expression(original);
-    return copy.kind === "convert" ? { ...copy, kind: "construct" } : copy;
-  }
+/** A struct with no name is one type only within one declaration, which will not do if units differ on its variables. */
+function needsName(struct: Type, units: readonly Module[]): boolean {
+  const globals = units.flatMap((unit) => unit.globals);
+  const namesOf = (type: Type): string[] =>
+    globals.filter((each) => innermost(each.type) === innermost(type)).map(({ name }) => name);
+  const own = namesOf(struct);
+  return globals.some(({ name, type }) => own.includes(name) && `${namesOf(type)}` !== `${own}`);
 }
 
 class Merger {
@@ -32,21 +29,33 @@ class Merger {
   private readonly stage: Module;
   private readonly names: Names;
   private readonly cloner: Cloner;
-  private readonly types = new Map<Type, Type>();
-  private readonly variables = new Map<Variable, Variable>();
-  private readonly functions = new Map<UserFunction, UserFunction>();
+  /** What stands in the stage for a unit's type, variable or function. */
+  private readonly replacements = new Map<object, object>();
   /** Of the several declarations of one thing, the one that stays. */
   private readonly kept = new Set<Type | Declarator>();
+  /** Those that some call passes an `out` argument of another type. */
+  private readonly calledInexactly = new Set<UserFunction>();
 
   constructor(linker: Linker, stage: Module, units: readonly Module[]) {
     this.linker = linker;
     this.stage = stage;
     this.names = new Names(linker, units);
-    this.cloner = new (units.length > 1 ? ExplicitCloner : Cloner)({
-      type: (original) => this.types.get(original),
-      function: (original) => this.functions.get(original),
-      variable: (original) => this.variables.get(original),
+    const replacement = <Thing extends object>(original: Thing): Thing | undefined =>
+      this.replacements.get(original) as Thing | undefined;
+    this.cloner = new Cloner({
+      type: replacement,
+      function: replacement,
+      variable: replacement,
+      expression: units.length > 1 ? (copy) => this.pinOverload(copy) : undefined,
     });
+  }
+
+  /** A call sees the overloads of every unit and of a newer version now, so it must say which one it means. */
+  private pinOverload(node: Expression): void {
+    if (node.kind === "convert") Object.assign(node, { kind: "construct" });
+    if (node.kind !== "call") return;
+    const isExact = node.ref.parameters.every(({ type }, index) => sameType(type, node.operands[index].type));
+    if (!isExact) this.calledInexactly.add(node.ref);
   }
 
   merge(units: readonly Module[], program: readonly Module[]): void {
@@ -55,12 +64,13 @@ class Merger {
     const functions = units.flatMap((unit) => unit.functions);
     for (const { variable } of globals) names.keepInterface(variable);
     for (const each of functions) {
-      if (each.name === "main" || isSubroutine(each)) names.keep(each.name, "a function", each);
+      if (each.name === "main" || each.subroutineTypes.length > 0) names.keep(each.name, "a function", each);
     }
+    names.reserveStructs();
     // A struct may name a specialization constant in a length, so the variables exist before their types do.
     for (const { originals, variable, declarator } of globals) {
       const merged = { ...variable, name: this.nameOf(variable, originals) };
-      for (const original of originals) this.variables.set(original, merged);
+      for (const original of originals) this.replacements.set(original, merged);
       if (declarator !== undefined) this.kept.add(declarator);
       stage.globals.push(merged);
     }
@@ -80,6 +90,11 @@ class Merger {
       );
       cloner.addUses({ calls: new Map(calls), globals: unit.startup.globals }, stage.startup);
     }
+    // The conversion of an `out` argument cannot be written, so the function leaves its overloads.
+    for (const callee of this.calledInexactly) {
+      const hasOverloads = stage.functions.some((each) => each !== callee && each.name === callee.name);
+      if (hasOverloads) Object.assign(callee, { name: names.fresh(callee.name, signatureText(callee)) });
+    }
   }
 
   private nameOf(variable: Variable, originals: readonly Variable[]): string {
@@ -94,20 +109,19 @@ class Merger {
   private mergeTypes(units: readonly Module[]): void {
     const variants = new Map<string, Type[]>();
     for (const unit of units) {
-      const earlier = new Map(variants);
       for (const statement of unit.statements) {
         const isSubroutineType = statement.kind === "subroutineType";
         const type = isSubroutineType ? statement.type : statement.kind === "declaration" && statement.struct;
-        if (!type) continue;
-        const twin = earlier.get(type.name)?.find((other) => other.kind === type.kind && sameStructure(type, other));
+        if (!type || (type.name === "" && !needsName(type, units))) continue;
+        const others = variants.get(type.name) ?? [];
+        const twin = others.find((other) => other.kind === type.kind && sameStructure(type, other));
         if (twin !== undefined) {
-          this.types.set(type, this.cloner.type(twin));
+          this.replacements.set(type, this.cloner.type(twin));
           continue;
         }
-        const others = variants.get(type.name) ?? [];
-        const name = this.names.choose(type.name, `type ${others.length}`, placeOf(unit));
+        const name = this.names.chooseForType(type, others.length, placeOf(unit));
         variants.set(type.name, [...others, type]);
-        if (name !== type.name) this.types.set(type, this.cloner.type({ ...type, name }));
+        if (name !== type.name) this.replacements.set(type, this.cloner.type({ ...type, name }));
         this.kept.add(type);
       }
     }
@@ -136,7 +150,7 @@ class Merger {
       return `${typeName(this.cloner.type(each.returnType))} ${this.parameterTypes(each)} ${directions}`;
     };
     for (const original of originals) {
-      this.functions.set(original, merged);
+      this.replacements.set(original, merged);
       if (original === home) continue;
       const signature = `\`${signatureText(original)}\``;
       if (original.body !== null) {
@@ -159,7 +173,7 @@ class Merger {
   private keptParts(declaration: Declaration): Declaration[] {
     const { struct } = declaration;
     const declarators = declaration.declarators.filter((declarator) => this.kept.has(declarator));
-    const isNamed = Boolean(struct?.name);
+    const isNamed = struct !== null && this.cloner.type(struct).name !== "";
     const parts: Declaration[] = [];
     if (isNamed && this.kept.has(struct as StructType)) parts.push({ ...declaration, declarators: [] });
     if (declarators.length > 0) parts.push({ ...declaration, struct: isNamed ? null : struct, declarators });

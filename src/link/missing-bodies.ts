@@ -3,10 +3,9 @@ import type { Dialect } from "../lang/dialect.ts";
 import { Flag } from "../lang/qualifiers.ts";
 import { Feature } from "../lang/requirements.ts";
 import { sameType, VOID } from "../lang/types.ts";
-import { Cloner } from "../tree/clone.ts";
+import { cloneStatements } from "../tree/clone.ts";
 import { createExpression, createReference } from "../tree/create.ts";
 import type { Statement, UserFunction } from "../tree/nodes.ts";
-import { allStatements } from "./declarations.ts";
 
 /** Two ways in which desktop GL lets a shader call a function that no unit defines. Both change a clone. */
 
@@ -63,13 +62,15 @@ export function defineByConversion(
 
 /** A call under an `if` whose condition is constantly false needs no body. */
 export function dropDeadCalls(caller: UserFunction): void {
-  const statements = caller.body ?? [];
-  for (const statement of allStatements(statements)) {
-    for (const { condition, body } of statement.kind === "if" ? statement.branches : []) {
-      if (condition.constant?.[0] === 0) body.length = 0;
-    }
-  }
   const unseen = new Set(caller.calls.keys());
-  new Cloner({ function: (callee) => void unseen.delete(callee) }).statements(statements);
+  // The copy is only a way to walk the body: the visitor is a kilobyte that `link` can do without.
+  cloneStatements(caller.body ?? [], {
+    statement(statement: Statement): void {
+      for (const { condition, body } of statement.kind === "if" ? statement.branches : []) {
+        if (condition.constant?.[0] === 0) body.length = 0;
+      }
+    },
+    function: (callee) => void unseen.delete(callee),
+  });
   for (const callee of unseen) caller.calls.delete(callee);
 }

@@ -2,7 +2,7 @@ import type { Variable } from "../tree/nodes.ts";
 import { isBuiltIn, passingFirst, userVariables } from "./declarations.ts";
 import { describeLeaf } from "./leaves.ts";
 import type { Linker, NumericLimit } from "./linker.ts";
-import { assignLocation, checkOverlaps, claimChosen, type Port, portOf } from "./locations.ts";
+import { assignLocation, checkChosen, claimChosen, type Port, portOf } from "./locations.ts";
 import type { LinkedStage } from "./program.ts";
 import { type ReflectedAttribute, UNPLACED } from "./reflection.ts";
 import { Slots } from "./slots.ts";
@@ -31,17 +31,11 @@ function place(
   limit: NumericLimit,
 ): ReflectedAttribute[] {
   const isActive = (port: Port): boolean => stage.active.has(port.variable);
-  const chosen = ports.filter((port) => port.chosen !== undefined);
-  for (const { end, variable } of chosen) linker.checkEnd(limit, end, variable, "location");
-  checkOverlaps(
-    linker,
-    exclusive.filter((port) => port.chosen !== undefined),
-  );
-
+  checkChosen(linker, ports, exclusive, limit);
   const slots = new Slots();
   claimChosen(
     slots,
-    chosen.filter((port) => isActive(port) || port.variable.layout.location !== undefined),
+    ports.filter((port) => isActive(port) || port.variable.layout.location !== undefined),
   );
   const described = new Map<Port, ReflectedAttribute[]>();
   for (const port of passingFirst(ports, isActive)) {

@@ -109,6 +109,12 @@ function bindingLimit(variable: Variable): NumericLimit | undefined {
   return traits & Trait.Image && !(traits & Trait.Sampler) ? "maxImageUnits" : "maxCombinedTextureImageUnits";
 }
 
+/** Those whose author chose the number come first, and then the active ones. */
+export function inOrderOfClaim(resources: readonly LinkedResource[], key: "location" | "binding"): LinkedResource[] {
+  const activeFirst = passingFirst(resources, ({ stages }) => stages.length > 0);
+  return passingFirst(activeFirst, ({ variable }) => variable.layout[key] !== undefined);
+}
+
 export function setOnEach(numbers: Map<Variable, number>, resource: LinkedResource, value: number): void {
   for (const { variable } of resource.declarations) numbers.set(variable, value);
 }
@@ -122,8 +128,7 @@ export function assignBindings(
   const { vulkan } = linker.dialect;
   const rows = new Map<string | number, Slots>();
   const bound = resources.filter(({ variable }) => bindingLimit(variable) !== undefined);
-  const activeFirst = passingFirst(bound, ({ stages }) => stages.length > 0);
-  for (const resource of passingFirst(activeFirst, ({ variable }) => variable.layout.binding !== undefined)) {
+  for (const resource of inOrderOfClaim(bound, "binding")) {
     const { variable, name } = resource;
     const limit = bindingLimit(variable) as NumericLimit;
     const row = vulkan ? (variable.layout.set ?? 0) : limit;

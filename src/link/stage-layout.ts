@@ -33,10 +33,10 @@ export function workgroupSize({ inputLayout }: Module): Vector | null {
   return inputLayout.local_size_variable ? null : (LOCAL_SIZE_KEYS.map((key) => inputLayout[key] ?? 1) as Vector);
 }
 
+/** Any dimension of a workgroup stands for the others, so the last letter of `key` does not count. */
 function placeOfLayout(module: Module, direction: Direction, key: string): Located {
-  const { layoutPlaces } = module;
-  const sibling = [...layoutPlaces].find(([name]) => name.startsWith(`${direction} ${key.slice(0, -1)}`));
-  return layoutPlaces.get(`${direction} ${key}`) ?? sibling?.[1] ?? placeOf(module);
+  const prefix = `${direction} ${key.slice(0, -1)}`;
+  return [...module.layoutPlaces].find(([name]) => name.startsWith(prefix))?.[1] ?? placeOf(module);
 }
 
 /** Adds what one unit says of its stage to what the others said. */
@@ -58,7 +58,7 @@ export function mergeStageLayout(linker: Linker, stage: Module, unit: Module): v
   }
   for (const [key, place] of unit.layoutPlaces) {
     const opposite = stage.layoutPlaces.get(
-      key.replace(/bound|bindless/, (word) => (word === "bound" ? "bindless" : "bound")),
+      key.includes("bound") ? key.replace("bound", "bindless") : key.replace("bindless", "bound"),
     );
     if (key.startsWith("uniform ") && opposite !== undefined) {
       linker.conflict("layout-mismatch", place, opposite, "handles cannot be both bindless and bound by default");

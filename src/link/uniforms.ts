@@ -2,13 +2,13 @@ import { arrayStride, isRowMajor, matrixStride, roundUp, unpaddedSize } from "..
 import { Flag, type Packing } from "../lang/qualifiers.ts";
 import { STAGES } from "../lang/stages.ts";
 import { elementCount, innermost, type StructType, Trait, type Type } from "../lang/types.ts";
-import { blockOf, groupBy, hasFlag, isBuiltIn, passingFirst } from "./declarations.ts";
+import { blockOf, groupBy, hasFlag, isBuiltIn } from "./declarations.ts";
 import { countLeaves, describeLeaf, type Leaf, leavesOf } from "./leaves.ts";
-import { checkResourceLimits, type UniformUse } from "./limits.ts";
+import { checkResourceLimits, sumOf, type UniformUse } from "./limits.ts";
 import type { Linker } from "./linker.ts";
 import type { LinkedStage } from "./program.ts";
 import { type BufferMember, type ReflectedUniform, UNPLACED } from "./reflection.ts";
-import { assignBindings, type LinkedResource, setOnEach } from "./resources.ts";
+import { assignBindings, inOrderOfClaim, type LinkedResource, setOnEach } from "./resources.ts";
 import { Slots } from "./slots.ts";
 
 /** Lays out and describes uniforms, atomic counters and blocks. */
@@ -22,7 +22,7 @@ function firstOf(numbers: Linker["locations"], resource: LinkedResource): number
 }
 
 function countElements(leaves: readonly Leaf[]): number {
-  return leaves.reduce((sum, leaf) => sum + elementCount(leaf.type), 0);
+  return sumOf(leaves, ({ type }) => elementCount(type));
 }
 
 function isCounter({ variable }: LinkedResource): boolean {
@@ -31,8 +31,7 @@ function isCounter({ variable }: LinkedResource): boolean {
 
 function assignLocations(linker: Linker, resources: readonly LinkedResource[], leaves: LeavesOf): void {
   const slots = new Slots();
-  const activeFirst = passingFirst(resources, ({ stages }) => stages.length > 0);
-  for (const resource of passingFirst(activeFirst, ({ variable }) => variable.layout.location !== undefined)) {
+  for (const resource of inOrderOfClaim(resources, "location")) {
     const { variable, stages } = resource;
     if (isCounter(resource) || isBuiltIn(variable)) continue;
     const count = countElements(leaves(resource));

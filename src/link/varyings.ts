@@ -7,7 +7,7 @@ import { blockOf, hasFlag, interfaceName, passingFirst, userVariables, vertexTyp
 import { describeLeaf } from "./leaves.ts";
 import { checkVaryingLimits, varyingLimit } from "./limits.ts";
 import type { Linker } from "./linker.ts";
-import { assignLocation, checkOverlaps, claimChosen, type Port, portOf } from "./locations.ts";
+import { assignLocation, checkChosen, claimChosen, type Port, portOf } from "./locations.ts";
 import type { LinkedStage, VaryingPair } from "./program.ts";
 import type { ReflectedVarying } from "./reflection.ts";
 import { Slots } from "./slots.ts";
@@ -37,11 +37,7 @@ function portsOf(linker: Linker, stage: LinkedStage | undefined, storage: "in" |
   if (stage === undefined) return [];
   const { module } = stage;
   const ports = userVariables(module, storage).map((variable) => portOf(linker, variable, module.stage));
-  const chosen = ports.filter((port) => port.chosen !== undefined);
-  for (const { end, variable } of chosen) {
-    linker.checkEnd(varyingLimit(linker, module.stage, storage), end, variable, "location", COMPONENTS_IN_LOCATION);
-  }
-  checkOverlaps(linker, chosen);
+  checkChosen(linker, ports, ports, varyingLimit(linker, module.stage, storage), COMPONENTS_IN_LOCATION);
   return ports;
 }
 

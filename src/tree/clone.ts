@@ -9,7 +9,7 @@ import {
   type Type,
   UNSIZED,
 } from "../lang/types.ts";
-import { createExpression, createFunction, NO_OPERANDS } from "./create.ts";
+import { createExpression, createFunction } from "./create.ts";
 import {
   type Binary,
   type Expression,
@@ -31,6 +31,10 @@ export interface Substitutions {
   function?(original: UserFunction): UserFunction | undefined;
   /** Asked for structs, blocks and subroutine types. Arrays and structs that hold a substitute are made anew. */
   type?(original: Type): Type | undefined;
+  /** Sees each statement before it is copied. */
+  statement?(original: Statement): void;
+  /** Sees each expression once it is copied, and may change the copy. */
+  expression?(copy: Expression): void;
 }
 
 type Uses = Pick<UserFunction, "calls" | "globals">;
@@ -42,23 +46,24 @@ type Uses = Pick<UserFunction, "calls" | "globals">;
  */
 export class Cloner {
   private readonly substitutions: Substitutions;
-  private readonly variables = new Map<Variable, Variable>();
-  private readonly functions = new Map<UserFunction, UserFunction>();
-  private readonly types = new Map<Type, Type>();
+  private readonly choices = new Map<object, object>();
 
   constructor(substitutions: Substitutions = {}) {
     this.substitutions = substitutions;
   }
 
+  private once<Thing extends object>(original: Thing, choose: () => Thing): Thing {
+    if (!this.choices.has(original)) this.choices.set(original, choose());
+    return this.choices.get(original) as Thing;
+  }
+
   type(original: Type): Type {
     if (original.kind === "array") return this.array(original);
     if (!hasFields(original) && original.kind !== "subroutine") return original;
-    let type = this.types.get(original);
-    if (type === undefined) {
-      type = this.substitutions.type?.(original) ?? (hasFields(original) ? this.struct(original) : original);
-      this.types.set(original, type);
-    }
-    return type;
+    return this.once<Type>(
+      original,
+      () => this.substitutions.type?.(original) ?? (hasFields(original) ? this.struct(original) : original),
+    );
   }
 
   private array(original: ArrayType): Type {
@@ -73,23 +78,12 @@ export class Cloner {
     return isSame ? original : structType(original.name, fields, original.kind);
   }
 
-  /** What a use of `original` names in the copy. */
-  variable(original: Variable): Variable {
-    return this.chooseVariable(original, false);
-  }
-
-  /** What a declaration of `original` declares in the copy. */
-  declareVariable(original: Variable): Variable {
-    return this.chooseVariable(original, true);
-  }
-
-  private chooseVariable(original: Variable, isDeclared: boolean): Variable {
-    let variable = this.variables.get(original);
-    if (variable === undefined) {
-      variable = this.substitutions.variable?.(original) ?? (isDeclared ? this.copyVariable(original) : original);
-      this.variables.set(original, variable);
-    }
-    return variable;
+  /** What a use of `original` names in the copy, or with `isDeclared` what a declaration of it declares. */
+  variable(original: Variable, isDeclared = false): Variable {
+    return this.once(
+      original,
+      () => this.substitutions.variable?.(original) ?? (isDeclared ? this.copyVariable(original) : original),
+    );
   }
 
   /** A new variable, whatever the substitutions say of `original`; for use in one of them. */
@@ -98,29 +92,18 @@ export class Cloner {
     return { ...original, type: this.type(original.type), highestIndices };
   }
 
-  /** What a call of `original` calls in the copy. */
-  function(original: UserFunction): UserFunction {
-    return this.chooseFunction(original, false);
-  }
-
-  /** What a prototype of `original` declares in the copy. This does not copy the body. */
-  declareFunction(original: UserFunction): UserFunction {
-    return this.chooseFunction(original, true);
-  }
-
-  private chooseFunction(original: UserFunction, isDeclared: boolean): UserFunction {
-    let chosen = this.functions.get(original);
-    if (chosen === undefined) {
-      chosen = this.substitutions.function?.(original) ?? (isDeclared ? this.copySignature(original) : original);
-      this.functions.set(original, chosen);
-    }
-    return chosen;
+  /** What a call of `original` calls in the copy, or with `isDeclared` what a prototype declares. Copies no body. */
+  function(original: UserFunction, isDeclared = false): UserFunction {
+    return this.once(
+      original,
+      () => this.substitutions.function?.(original) ?? (isDeclared ? this.copySignature(original) : original),
+    );
   }
 
   /** A new function with no body, whatever the substitutions say of `original`; for use in one of them. */
   copySignature(original: UserFunction): UserFunction {
     const result = { type: this.type(original.returnType), precision: original.precision, flags: original.flags };
-    const parameters = original.parameters.map((parameter) => this.declareVariable(parameter));
+    const parameters = original.parameters.map((parameter) => this.variable(parameter, true));
     const copy = createFunction(original.name, result, parameters, original);
     copy.subroutineTypes = original.subroutineTypes.map((type) => this.type(type));
     copy.layout = original.layout;
@@ -129,9 +112,9 @@ export class Cloner {
 
   /** Declares a function and copies its body into it. */
   defineFunction(original: UserFunction): UserFunction {
-    const copy = this.declareFunction(original);
+    const copy = this.function(original, true);
     if (copy === original || original.body === null) return copy;
-    copy.parameters = original.parameters.map((parameter) => this.declareVariable(parameter));
+    copy.parameters = original.parameters.map((parameter) => this.variable(parameter, true));
     copy.body = this.statements(original.body);
     this.addUses(original, copy);
     return copy;
@@ -148,7 +131,6 @@ export class Cloner {
 
   expression(original: Expression): Expression {
     if (original.kind === "binary") return this.chain(original);
-    if (original.operands.length === 0) return this.node(original, NO_OPERANDS);
     const operands = original.operands.map((operand) => this.expression(operand));
     return this.node(original, operands);
   }
@@ -170,6 +152,7 @@ export class Cloner {
     copy.precision = original.precision;
     copy.constant = original.constant;
     this.rederive(copy);
+    this.substitutions.expression?.(copy);
     return copy;
   }
 
@@ -219,11 +202,12 @@ export class Cloner {
   }
 
   statement(original: Statement): Statement {
+    this.substitutions.statement?.(original);
     switch (original.kind) {
       case "declaration": {
         const struct = original.struct && (this.type(original.struct) as StructType);
         const declarators = original.declarators.map(({ variable, initializer }) => ({
-          variable: this.declareVariable(variable),
+          variable: this.variable(variable, true),
           initializer: this.optional(initializer),
         }));
         return { ...original, struct, declarators };
@@ -245,7 +229,7 @@ export class Cloner {
         return {
           ...original,
           initializer: this.statements(original.initializer),
-          conditionVariable: original.conditionVariable && this.declareVariable(original.conditionVariable),
+          conditionVariable: original.conditionVariable && this.variable(original.conditionVariable, true),
           condition: this.optional(original.condition),
           step: this.optional(original.step),
           body: this.statements(original.body),
@@ -263,32 +247,12 @@ export class Cloner {
       case "function":
         return { ...original, function: this.defineFunction(original.function) };
       case "prototype":
-        return { ...original, function: this.declareFunction(original.function) };
+        return { ...original, function: this.function(original.function, true) };
       case "subroutineType":
-        return { ...original, type: this.type(original.type), function: this.declareFunction(original.function) };
+        return { ...original, type: this.type(original.type), function: this.function(original.function, true) };
       default:
         return { ...original };
     }
-  }
-
-  /** The copy shares only what never changes: the dialect, the sources, types, layouts and constants. */
-  module(original: Module): Module {
-    const globals = original.globals.map((global) => this.declareVariable(global));
-    const functions = original.functions.map((each) => this.declareFunction(each));
-    const copy: Module = {
-      ...original,
-      statements: this.statements(original.statements),
-      globals,
-      functions,
-      startup: { calls: new Map(), globals: new Set() },
-      inputLayout: { ...original.inputLayout },
-      outputLayout: { ...original.outputLayout },
-      layoutPlaces: new Map(original.layoutPlaces),
-      feedbackStrides: new Map(original.feedbackStrides),
-      pragmas: [...original.pragmas],
-    };
-    this.addUses(original.startup, copy.startup);
-    return copy;
   }
 }
 
@@ -304,6 +268,23 @@ export function cloneFunction(original: UserFunction, substitutions?: Substituti
   return new Cloner(substitutions).defineFunction(original);
 }
 
+/** The copy shares only what never changes: the dialect, the sources, types, layouts and constants. */
 export function cloneModule(original: Module, substitutions?: Substitutions): Module {
-  return new Cloner(substitutions).module(original);
+  const cloner = new Cloner(substitutions);
+  const globals = original.globals.map((global) => cloner.variable(global, true));
+  const functions = original.functions.map((each) => cloner.function(each, true));
+  const copy: Module = {
+    ...original,
+    statements: cloner.statements(original.statements),
+    globals,
+    functions,
+    startup: { calls: new Map(), globals: new Set() },
+    inputLayout: { ...original.inputLayout },
+    outputLayout: { ...original.outputLayout },
+    layoutPlaces: new Map(original.layoutPlaces),
+    feedbackStrides: new Map(original.feedbackStrides),
+    pragmas: [...original.pragmas],
+  };
+  cloner.addUses(original.startup, copy.startup);
+  return copy;
 }

@@ -63,6 +63,22 @@ const MERGES = [
     `#version 120\n${calling("float f();", "gl_Vertex * f()")}`,
     "#version 140\nfloat f() { return float(gl_InstanceID); }",
   ],
+  [
+    "a struct with no name whose variables differ",
+    calling("struct { float x; } a, b; float f();", "(a = b).x + f()"),
+    "struct { float x; } b, c; float f() { c = b; return c.x; }",
+  ],
+  [
+    "structs with no name that a third unit joins",
+    calling("struct { float x; } a; float f();", "a.x + f()"),
+    "struct { float x; } b;",
+    "struct { float x; } a, b; float f() { a = b; return a.x; }",
+  ],
+  [
+    "two like structs with no name in one unit",
+    calling("struct { float x; } a, b; struct { float x; } c, d; float f();", "a.x + c.x + f()"),
+    "struct { float x; } a; struct { float x; } d, e; float f() { e = d; return e.x; }",
+  ],
   ["a call that needs a conversion", calling("float f(int);", "f(1)"), "float f(float x) { return x; }"],
   ["a call that is never made", calling("void missing(); float f() { if (1 > 2) missing(); return 1.0; }", "f()")],
   ["dead code that calls what is missing", calling("", "1.0"), "void missing(); void dead() { missing(); }"],
@@ -95,6 +111,29 @@ test("a call keeps its overload when another unit has one that fits better", () 
   ]);
   const [{ module }] = linked({ vert: printed }).stages;
   expect([...findMain(module).calls.keys()].map(signatureText)).toEqual(["f(float)", "g()"]);
+});
+
+test("so does a call that converts an `out` argument", () => {
+  const printed = printMerged([
+    "void f(out float x) { x = 2.0; } float g() { float y; f(y); return y; }",
+    calling("float g(); void f(out int x) { x = 1; } float h() { float y; f(y); return y; }", "g() + h()"),
+  ]);
+  const [{ module }] = linked({ vert: printed }).stages;
+  const [callee] = module.functions.find(({ name }) => name === "h").calls.keys();
+  expect(callee.parameters[0].type.name).toBe("int");
+});
+
+test.each([
+  ["another struct", "struct S { int a, b; }; float f() { return S(1, 2).b; }"],
+  ["a variable", "float S = 1.0; float f() { return S; }"],
+  ["a function", "float Inner() { return 1.0; } float f() { return Inner(); }"],
+])("a uniform's struct keeps its name against %s", (_name, unit) => {
+  const uniform = "struct Inner { float x; }; struct S { Inner i; }; uniform S u;";
+  const frag = `${uniform} out float c; void main() { c = u.i.x; }`;
+  const merged = linkAll({ vert: [unit, calling(`${uniform} float f();`, "u.i.x + f()")], frag });
+  expect(merged.diagnostics).toEqual([]);
+  const { vertex, fragment } = toGlsl(merged).stages;
+  expect(codesOf({ vert: vertex, frag: fragment })).toEqual([]);
 });
 
 const glslang = program("glslang");
