@@ -115,6 +115,21 @@ describe("WebGL 1", () => {
     expect(glsl).toMatch(/u\[(\w+) \* 2\] \* u\[\1 \* 2\]/);
   });
 
+  test.each([
+    ["i > 1 ? i - 2 : i + 2", 3412],
+    ["i > 0 && i + 1 < 4 ? (i > 1 ? i - 1 : i + 1) : 3 - i", 4321],
+    ["S(3 - i).k", 4321],
+    [`i${" + i - i".repeat(40)}`, 1234],
+  ])("an index stays whole, though a branch stands before its use: %#", (index, digits) => {
+    const source = `${ES1} struct S { int k; };
+      float f(bool on) {
+        float a[4], x = 0.0;
+        for (int i = 0; i < 4; i++) a[${index}] += on ? (x += 1.0) : 0.0;
+        return dot(vec4(a[0], a[1], a[2], a[3]), vec4(1000, 100, 10, 1)) + x - 4.0;
+      }`;
+    expect(call(glslOf(lowered(source)), "f", [1])).toBe(digits);
+  });
+
   test("a counter that is used after its loop", () => {
     const glsl = raisedFrom(
       "100 es webgl1",

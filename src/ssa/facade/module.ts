@@ -1,5 +1,6 @@
 import { type Located, NOWHERE } from "../../base/sources.ts";
 import { builtInForms, builtInType, builtInVariableNames } from "../../lang/builtins/declarations.ts";
+import { NAMED_TYPES } from "../../lang/named-types.ts";
 import { Flag, flagKeywords, type Storage } from "../../lang/qualifiers.ts";
 import { Feature } from "../../lang/requirements.ts";
 import type { Stage } from "../../lang/stages.ts";
@@ -135,7 +136,7 @@ export class ModuleHandle implements IrModule {
   }
 
   defineStruct(name: string, fields: readonly FieldDescription[]): void {
-    if (this.#handles.structs().some((struct) => struct.name === name))
+    if (NAMED_TYPES.has(name) || this.#handles.structs().some((struct) => struct.name === name))
       throw new TypeError(`\`${name}\` is defined already`);
     this.#handles.definedStructs.push(
       structType(

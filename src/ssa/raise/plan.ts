@@ -7,21 +7,13 @@ import { type Counter, LOOPS } from "../analyses/loops.ts";
 import { type Lists, USES } from "../analyses/uses.ts";
 import type { JoinModel } from "../create.ts";
 import type { Instruction, Region, SsaFunction, Value } from "../nodes.ts";
-import {
-  addressOf,
-  forEachInstruction,
-  isControl,
-  isCopiedOut,
-  isCopy,
-  joinsFedBy,
-  regionOf,
-  stepsOf,
-} from "../queries.ts";
+import { addressOf, isControl, isCopiedOut, isCopy, joinsFedBy, regionOf } from "../queries.ts";
+import { countedIndexParts, isFoldable } from "./indices.ts";
 import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
 
 /** Levels in one expression. Chromium refuses trees of 256, statements included. */
 const MAX_DEPTH = 40;
-/** Nodes in an expression that is written out again at each use. */
+/** Nodes in a read that is written out again at each use. */
 const MAX_REPEATED_SIZE = 64;
 const EFFECT_BITS = Object.values(Effect);
 
@@ -88,26 +80,12 @@ export class Plan {
 
   /** An index that is made of counters and constants must stay so, however often it is used. */
   private planCountedLoops(): void {
-    const sizes = new Map<Value, number>();
     for (const [loop, { test, counter }] of factsOf(this.subject, LOOPS)) {
       if (counter === null || !test?.exit.operands.every((value) => value.kind === "parameter")) continue;
       this.counters.set(loop, counter);
-      sizes.set(counter.index, 1);
     }
-    const indices = new Set<Value>();
-    const sizeOf = (value: Value): number => (value.kind === "constant" ? 1 : (sizes.get(value) ?? Infinity));
-    forEachInstruction(this.subject.body, (node) => {
-      const size = node.operands.reduce((sum, operand) => sum + sizeOf(operand), 1);
-      const dependsOnCounter = node.operands.some((operand) => sizes.has(operand));
-      if (dependsOnCounter && size <= MAX_REPEATED_SIZE && isFoldable(node)) sizes.set(node, size);
-      for (const { position } of stepsOf(node)) {
-        if (sizes.has(node.operands[position])) indices.add(node.operands[position]);
-      }
-    });
-    for (const value of indices) {
-      if (value.kind !== "parameter" && value.kind !== "constant") this.forms[value.id] = "repeated";
-      for (const operand of value.operands) indices.add(operand);
-    }
+    const counters = [...this.counters.values()].map(({ index }) => index);
+    for (const part of countedIndexParts(this.subject, counters)) this.forms[part.id] = "repeated";
   }
 
   private region(region: Region): void {
@@ -245,19 +223,4 @@ function mustRepeat({ kind, type }: Instruction): boolean {
 
 function evaluatesLazily({ kind, op }: Instruction): boolean {
   return kind === "select" || op === "&&" || op === "||";
-}
-
-/** Whether GLSL counts it as a constant expression when its operands are. */
-function isFoldable(node: Instruction): boolean {
-  switch (node.kind) {
-    case "builtin":
-      return node.ref.evaluate !== null;
-    case "convert":
-      return !isCopy(node) || (node.type.traits & Trait.Integer) !== 0;
-    case "select":
-    case "construct":
-      return isNumeric(node.type);
-    default:
-      return node.kind === "unary" || node.kind === "binary" || node.kind === "swizzle" || node.kind === "extract";
-  }
 }

@@ -9,6 +9,7 @@ import { remove } from "../edit.ts";
 import type { Instruction, Jump, Loop, SsaFunction, SsaModule, Value } from "../nodes.ts";
 import { addressOf, constantNumber, forEachInstruction, isInside, stepsOf } from "../queries.ts";
 import { sweep } from "../sweep.ts";
+import { flattenIndices } from "./indices.ts";
 import { keepPrecision } from "./precision.ts";
 import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
 
@@ -71,6 +72,7 @@ function carryExitValues(builder: Builder, loop: Loop, exit: Jump, { index }: Co
 export function prepareFunction(module: SsaModule, subject: SsaFunction): void {
   const builder = new Builder(module, subject);
   sweep(subject);
+  if (hasOnlyCountedLoops(module.dialect)) flattenIndices(builder);
   forEachInstruction(subject.body, (instruction) => {
     clampIndices(builder, instruction);
     prepareConstants(builder, instruction);
