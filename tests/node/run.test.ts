@@ -61,6 +61,24 @@ describe("run", () => {
     });
   });
 
+  test("blames only lines that a mainImage file has, in any version", () => {
+    const toy = "void mainImage(out vec4 c, vec2 p) {\n  c = vec4(0.2);\n}";
+    const { tepui, folder } = project({
+      "open.glsl": toy.slice(0, -2),
+      "vec3.glsl": `// mainImage\n${toy.replaceAll("vec4", "vec3")}`,
+      "es1.glsl": `#version 100\n${toy}`,
+      "old.glsl": `#version 120\n${toy.replace("0.2", "x")}`,
+    });
+    const errorOf = (name) => tepui(`run ${name}.glsl --size 1 -o out.png`).stderr;
+    const open = errorOf("open");
+    expect(open).toMatch(/^open.glsl:[12]:.*`}`/);
+    expect(open).not.toContain("tepui_");
+    expect(errorOf("vec3")).toMatch(/^vec3.glsl:2:6: .*`mainImage\(vec4, vec2\)`.*\n.*out vec3 c/);
+    expect(errorOf("old")).toMatch(/^old.glsl:3:12: /);
+    expect(errorOf("es1")).toBe("");
+    expect(bytesOf(folder, "out.png")).toEqual([51, 51, 51, 255]);
+  });
+
   test("gives the same picture on several threads as on one", () => {
     const { tepui, folder } = project({
       "slow.glsl": `void mainImage(out vec4 c, vec2 p) {

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import type { Diagnostic, Program } from "../../../api/index.ts";
 import { printable } from "../../../base/format.ts";
 import { ArgumentError } from "../../../run/arguments.ts";
 import { UsageError } from "../errors.ts";
@@ -8,7 +9,7 @@ import { addShaderFlags, repeatable, type ShaderFlags } from "../options.ts";
 import { Report } from "../report.ts";
 import { type Job, linkJob, renderInBands } from "../run/bands.ts";
 import { encodePng } from "../run/png.ts";
-import { completeShadertoy } from "../run/shadertoy.ts";
+import { completeShadertoy, type Shadertoy } from "../run/shadertoy.ts";
 import {
   FILTERS,
   parseCount,
@@ -65,23 +66,33 @@ function checkOutput({ output, format, texture = [] }: RunFlags, paths: readonly
   if (input !== undefined && output !== "-") throw new UsageError(`the output would replace the input ${input}`);
 }
 
-async function readSources(
-  paths: string[],
-  flags: RunFlags,
-): Promise<{ sources: Job["sources"]; isShadertoy: boolean }> {
+interface Sources {
+  readonly sources: Job["sources"];
+  readonly shadertoy: Shadertoy | undefined;
+}
+
+async function readSources(paths: string[], flags: RunFlags): Promise<Sources> {
   const usualStage = paths.every((path) => parseShaderName(path)) ? undefined : "fragment";
   const inputs = await findShaders(paths, flags.stage ?? usualStage);
   if (inputs.filter(({ stage }) => stage === "fragment").length !== 1) {
     throw new UsageError("tepui run takes one fragment shader", "name it like picture.frag, or pass --stage fragment");
   }
-  let isShadertoy = false;
+  let shadertoy: Shadertoy | undefined;
   const sources = inputs.map(({ path, stage, read }) => {
     const bytes = read();
-    const completed = stage === "fragment" ? completeShadertoy(bytes) : undefined;
-    isShadertoy ||= completed !== undefined;
-    return { path, stage, bytes: completed ?? bytes };
+    if (stage !== "fragment") return { path, stage, bytes };
+    shadertoy = completeShadertoy(bytes);
+    return { path, stage, bytes: shadertoy?.shader ?? bytes };
   });
-  return { sources, isShadertoy };
+  return { sources, shadertoy };
+}
+
+/** The errors of a program that failed, none of them in text that the user did not write. */
+function errorsOf(program: Program, { sources, shadertoy }: Sources, flags: RunFlags): Diagnostic[] {
+  if (shadertoy === undefined) return program.diagnostics;
+  const bare = sources.map((each) => (each.stage === "fragment" ? { ...each, bytes: shadertoy.library } : each));
+  const library = linkJob({ sources: bare, flags: { ...flags, library: true } });
+  return library.ok ? program.diagnostics.map(shadertoy.relocate) : library.diagnostics;
 }
 
 function progressBar(fraction: number): string {
@@ -89,17 +100,17 @@ function progressBar(fraction: number): string {
 }
 
 export async function run(paths: string[], flags: RunFlags): Promise<number> {
-  const { sources, isShadertoy } = await readSources(paths, flags);
+  const { sources, shadertoy } = await readSources(paths, flags);
   const inputPaths = sources.map(({ path }) => path);
   checkOutput(flags, inputPaths);
   const report = new Report(flags);
   const program = linkJob({ sources, flags });
-  report.add(program);
+  report.add(program.ok ? program : { ok: false, diagnostics: errorsOf(program, { sources, shadertoy }, flags) });
   if (!program.ok) return report.finish("", {});
 
   const { output, size, loopBudget, reportIndices, jobs } = flags;
   const [width, height] = size;
-  const uniforms = uniformsOf(program.reflection, flags, isShadertoy);
+  const uniforms = uniformsOf(program.reflection, flags, shadertoy !== undefined);
   const job = { sources, flags, options: { width, height, uniforms, loopBudget, reportIndices } };
   const progress = createProgress();
   const rendered = await renderInBands(program, job, jobs, (fraction) => progress.show(progressBar(fraction)))

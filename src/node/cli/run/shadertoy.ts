@@ -1,8 +1,9 @@
+import type { Diagnostic } from "../../../api/index.ts";
 import { decodeSource } from "../../../base/decode.ts";
 
 /** Makes a whole fragment shader of a file that has Shadertoy's `mainImage` and no `main`. */
 
-const INPUTS: readonly (readonly [type: string, name: string])[] = [
+const INPUTS: readonly (readonly [type: string, name: string, length?: string])[] = [
   ["vec3", "iResolution"],
   ["float", "iTime"],
   ["float", "iGlobalTime"],
@@ -12,23 +13,45 @@ const INPUTS: readonly (readonly [type: string, name: string])[] = [
   ["vec4", "iMouse"],
   ["vec4", "iDate"],
   ["float", "iSampleRate"],
-  ["float[4]", "iChannelTime"],
-  ["vec3[4]", "iChannelResolution"],
+  ["float", "iChannelTime", "[4]"],
+  ["vec3", "iChannelResolution", "[4]"],
   ["sampler2D", "iChannel0"],
   ["sampler2D", "iChannel1"],
   ["sampler2D", "iChannel2"],
   ["sampler2D", "iChannel3"],
 ];
 
-/** After the file, where `mainImage` may be a macro. As on the site, the picture is opaque. */
-const MAIN = `
-out highp vec4 tepui_color;
-void main() {
-  tepui_color = vec4(0, 0, 0, 1);
-  mainImage(tepui_color, gl_FragCoord.xy);
-  tepui_color[3] = 1.0;
+const COLOR = "tepui_color";
+
+export interface Shadertoy {
+  /** The whole shader. The file's own lines keep their numbers. */
+  readonly shader: Uint8Array;
+  /** The same without `main`, whose lines would take the blame for a brace or comment that the file leaves open. */
+  readonly library: Uint8Array;
+  /** Moves what is said of our `main` to where the file first names `mainImage`. */
+  relocate(diagnostic: Diagnostic): Diagnostic;
 }
-`;
+
+/** One line, after the file, where `mainImage` may be a macro. As on the site, the picture is opaque. */
+function mainFor(version: number): string {
+  const call = `${COLOR} = vec4(0, 0, 0, 1); mainImage(${COLOR}, gl_FragCoord.xy); ${COLOR}[3] = 1.0;`;
+  if (version < 130) return `void main() { vec4 ${call} gl_FragColor = ${COLOR}; }`;
+  return `out highp vec4 ${COLOR}; void main() { ${call} }`;
+}
+
+function precisionsFor(version: number): string[] {
+  if (version === 110 || version === 120) return [];
+  const types = ["float", "int", "sampler2D", ...(version === 100 ? [] : ["sampler3D"])];
+  return types.map((type) => `precision highp ${type};`);
+}
+
+function placeOfMainImage(text: string, code: string): Partial<Diagnostic> {
+  const before = code.slice(0, code.search(/\bmainImage\b/)).split("\n");
+  const line = before.length;
+  const column = before[line - 1].length + 1;
+  const sourceLine = text.split(/\r?\n/)[line - 1];
+  return { line, column, endLine: line, endColumn: column + "mainImage".length, sourceLine };
+}
 
 const LEADING_DIRECTIVE = /^[ \t]*#[ \t]*(version|extension)\b.*/gm;
 
@@ -36,8 +59,8 @@ function withoutComments(text: string): string {
   return text.replace(/\/\/.*|\/\*[\s\S]*?(\*\/|$)/g, (comment) => comment.replace(/[^\n]/g, " "));
 }
 
-/** `undefined` for any other file. The file's own lines keep their numbers. */
-export function completeShadertoy(bytes: Uint8Array): Uint8Array | undefined {
+/** `undefined` for any other file. */
+export function completeShadertoy(bytes: Uint8Array): Shadertoy | undefined {
   const text = decodeSource(bytes).replace(/^\ufeff/, "");
   const code = withoutComments(text);
   if (!/\bmainImage\b/.test(code) || /\bvoid\s+main\s*\(/.test(code)) return undefined;
@@ -51,12 +74,24 @@ export function completeShadertoy(bytes: Uint8Array): Uint8Array | undefined {
     body = body.slice(0, index) + blanked + body.slice(index + directive.length);
   }
   const isOwn = (name: string): boolean => new RegExp(`(\\buniform\\s[^;]*|#\\s*define\\s+)\\b${name}\\b`).test(code);
+  if (!directives[0]?.includes("version")) directives.unshift("#version 300 es");
+  const version = Number(/\d+/.exec(directives[0])?.[0]);
   const header = [
-    ...(directives[0]?.includes("version") ? directives : ["#version 300 es", ...directives]),
-    "precision highp float; precision highp int; precision highp sampler2D; precision highp sampler3D;",
+    ...directives,
+    ...precisionsFor(version),
     "#define HW_PERFORMANCE 1",
-    ...INPUTS.filter(([, name]) => !isOwn(name)).map(([type, name]) => `uniform ${type} ${name};`),
-    "#line 1",
+    ...INPUTS.filter(([, name]) => !isOwn(name)).map(
+      ([type, name, length = ""]) => `uniform ${type} ${name}${length};`,
+    ),
+    // Desktop GLSL before 3.30 numbers the directive's own line.
+    version > 100 && version < 300 ? "#line 0" : "#line 1",
   ];
-  return new TextEncoder().encode(`${header.join("\n")}\n${body}\n${MAIN}`);
+  const library = `${header.join("\n")}\n${body}`;
+  const encoder = new TextEncoder();
+  return {
+    shader: encoder.encode(`${library}\n\n${mainFor(version)}\n`),
+    library: encoder.encode(library),
+    relocate: (diagnostic) =>
+      diagnostic.sourceLine.includes(COLOR) ? { ...diagnostic, ...placeOfMainImage(text, code) } : diagnostic,
+  };
 }
