@@ -91,3 +91,11 @@ test("an initializer holds in a stage that declares the uniform without it", () 
   const text = testWith("draw rect -1 -1 2 2\nprobe all rgba 0 1 0 1").replace("[vertex shader passthrough]", vertex);
   expect(runShaderTest(text).message).toBe("");
 });
+
+test("a misspelt section fails, and only one that piglit has is skipped", () => {
+  expect(runShaderTest("[require]\n[fragmnet shader]\n[test]")).toMatchObject({
+    status: "fail",
+    message: "line 2: there is no section [fragmnet shader]; did you mean `fragment shader`?",
+  });
+  expect(runShaderTest("[vertex program]\n[test]").status).toBe("skip");
+});

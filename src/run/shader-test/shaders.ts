@@ -1,4 +1,5 @@
 import type { Diagnostic, Excerpt } from "../../base/diagnostics.ts";
+import { didYouMean } from "../../base/suggest.ts";
 import { isKnownExtension } from "../../lang/extensions.ts";
 import { STAGES, type Stage } from "../../lang/stages.ts";
 import type { Runnable } from "../calls/session.ts";
@@ -42,6 +43,17 @@ const SECTION_STAGES: ReadonlyMap<string, Stage> = new Map([
 ]);
 const OTHER_SECTIONS = ["require", "test", "vertex data", "shader include", "shader include paths"];
 
+/** piglit's sections that we lack. Any other that we do not know is a mistake, and must not pass for a skip. */
+const MISSING_SECTIONS =
+  /^((vertex|fragment) program|geometry layout|(task|mesh) shader|.* shader (spirv|specializations))$/;
+
+function verdictOnUnknown({ name, line }: Section): Verdict {
+  if (MISSING_SECTIONS.test(name))
+    return new Verdict("skip", `needs the section [${name}], which we do not have`, line);
+  const hint = didYouMean(name, [...SECTION_STAGES.keys(), ...OTHER_SECTIONS]);
+  return new Verdict("fail", `there is no section [${name}]${hint ? `; ${hint}` : ""}`, line);
+}
+
 /** What OpenGL does for a stage that has no shader, with lighting and texturing off. */
 const FIXED_FUNCTION: Readonly<Record<"vertex" | "fragment", string>> = {
   vertex: `void main() {
@@ -84,9 +96,7 @@ export class TestShaders {
       const stage = SECTION_STAGES.get(section.name);
       if (stage !== undefined) this.addUnit(stage, section);
       else if (section.name === "shader include") this.addInclude(section);
-      else if (!OTHER_SECTIONS.includes(section.name)) {
-        throw new Verdict("skip", `needs the section [${section.name}], which we do not have`, section.line);
-      }
+      else if (!OTHER_SECTIONS.includes(section.name)) throw verdictOnUnknown(section);
     }
   }
 
