@@ -33,7 +33,9 @@ function integerLiteral(parser: Parser, [text, digits, suffix = ""]: RegExpExecA
   const type = isWide ? (isUnsigned ? UINT64 : INT64) : isUnsigned ? UINT : INT;
   const bits = isWide ? 64 : 32;
   const exact = BigInt(digits.replace(/^0(?=\d)/, "0o"));
-  const value = BigInt.asUintN(bits, exact);
+  const wrapped = BigInt.asUintN(bits, exact);
+  // Where too large a number is only a warning, Chromium sets every bit and desktop drivers keep the low ones.
+  const value = wrapped !== exact && parser.dialect.es ? BigInt.asUintN(bits, -1n) : wrapped;
   if (value !== exact) {
     const severity = parser.dialect.offers(Feature.modern) ? "error" : "warning";
     parser.reporter.report(severity, "number-range", span, `\`${text}\` does not fit in ${bits} bits`);
