@@ -104,6 +104,20 @@ describe("precision", () => {
   });
 });
 
+describe("the initializers of globals hold for any entry", () => {
+  const chain = "uniform float u; float a = u + 2.0, b = a * 3.0, c = 1.0; float f() { return a + b + c; }";
+  const calls = "int n = 0; int next() { return ++n; } int a = next(), b = next(); int f() { return a + 4 * b; }";
+  test.each([
+    `${ES1} ${chain}`,
+    `${ES1} ${chain} void main() { gl_FragColor = vec4(f()); }`,
+    `#version 450\n${chain} out vec4 o; void main() { o = vec4(f()); }`,
+    `#version 450\n${calls} out vec4 o; void main() { o = vec4(f()); }`,
+    "#version 450\nint g() { return 4; } int a = g(); int h() { return a + 1; } int b = h(); int f() { return a + b; }",
+  ])("%#", (source) => {
+    expect(call(glslOf(lowered(source)), "f")).toBe(9);
+  });
+});
+
 describe("WebGL 1", () => {
   test("an index stays made of counters and constants, though its value is shared", () => {
     const module = lowered(

@@ -5,7 +5,7 @@ import { Exit } from "./errors.ts";
 import type { ShaderFlags } from "./options.ts";
 import { hasColor, printMessage, printResult } from "./terminal.ts";
 
-export function jsonText(value: unknown): string {
+function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 

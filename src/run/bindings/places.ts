@@ -19,7 +19,7 @@ export function partCountOf(type: Type): number {
   return hasFields(type) ? type.fields.length : 0;
 }
 
-export function isAggregate(type: Type): boolean {
+function isAggregate(type: Type): boolean {
   return type.kind === "array" || hasFields(type);
 }
 

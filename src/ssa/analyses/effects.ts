@@ -85,7 +85,7 @@ function unlistedEffects({ evaluate, modes }: Overload): number {
 // Overloads come from our own tables, so this cannot grow without bound.
 const builtInEffects = new Map<Overload, number>();
 
-export function effectsOfBuiltIn(overload: Overload): number {
+function effectsOfBuiltIn(overload: Overload): number {
   const { texture } = overload;
   if (texture !== null) {
     const choosesLevel =

@@ -160,6 +160,11 @@ export class Globals {
     return signature;
   }
 
+  define(raised: UserFunction): void {
+    this.tree.functions.push(raised);
+    this.tree.statements.push({ kind: "function", function: raised, start: raised.start, end: raised.end });
+  }
+
   get nowhere(): Located {
     return { sources: this.module.sources, start: NOWHERE, end: NOWHERE };
   }

@@ -1,8 +1,9 @@
 import { Feature } from "../../lang/requirements.ts";
-import { BOOL, INT, typeName, VOID } from "../../lang/types.ts";
-import { createExpression, createFunction, createReference, createVariable } from "../../tree/create.ts";
-import type { Expression, Module, Statement, UserFunction } from "../../tree/nodes.ts";
+import { INT, typeName, VOID } from "../../lang/types.ts";
+import { createFunction, createReference } from "../../tree/create.ts";
+import type { Module, Statement, UserFunction } from "../../tree/nodes.ts";
 import { visitStatements } from "../../tree/visit.ts";
+import { calleesFirst, calleesOf } from "../calls.ts";
 import { cloneModule } from "../clone.ts";
 import { constantExpression } from "../constants.ts";
 import type { SsaFunction, SsaModule, Subroutine } from "../nodes.ts";
@@ -10,41 +11,23 @@ import { assignByParts } from "./arrays.ts";
 import { Raising } from "./context.ts";
 import { declareLocals } from "./declare.ts";
 import { Globals } from "./globals.ts";
-import { prepareFunction, takeInitialValues } from "./prepare.ts";
+import { prepareFunction } from "./prepare.ts";
 import { isAssignable } from "./rules.ts";
+import { callAtStartup, declareInitializers, removeStartup, takeInitialValues } from "./startup.ts";
 import { raiseRegion } from "./statements.ts";
-import { declarationOf, statementOf, UNWRITTEN } from "./trees.ts";
+import { UNWRITTEN } from "./trees.ts";
 
 /**
  * Raising goes in steps: `prepare` a copy of the SSA form, `plan` what is inlined, `coalesce` the rest into variables,
  * make `statements`, and `declare` the variables.
  */
 
-function define(tree: Module, raised: UserFunction): void {
-  tree.functions.push(raised);
-  tree.statements.push({ kind: "function", function: raised, start: raised.start, end: raised.end });
-}
-
 function raiseSubroutine(globals: Globals, { name, index, types, layout }: Subroutine): void {
   const raised = createFunction(name, { type: INT, precision: null, flags: 0 }, [], globals.nowhere);
   raised.subroutineTypes = types.map((type) => globals.type(type));
   raised.layout = layout;
   raised.body = [{ kind: "return", value: constantExpression(INT, [index]), ...UNWRITTEN }];
-  define(globals.tree, raised);
-}
-
-/** A library has no `main` to call its startup function, so the initializer of a global does. */
-function callAtStartup({ tree, names, nowhere }: Globals, startup: UserFunction): void {
-  const callOf = (callee: UserFunction): Expression =>
-    createExpression("call", callee.returnType, "", callee, [], UNWRITTEN.start, UNWRITTEN.end);
-  const start = createFunction(names.claim("start"), { type: BOOL, precision: null, flags: 0 }, [], nowhere);
-  start.body = [statementOf(callOf(startup)), { kind: "return", value: constantExpression(BOOL, [1]), ...UNWRITTEN }];
-  start.calls.set(startup, UNWRITTEN);
-  define(tree, start);
-  const started = createVariable(names.claim("started"), BOOL, "global", nowhere);
-  tree.globals.push(started);
-  tree.statements.push(declarationOf(started, callOf(start)));
-  tree.startup.calls.set(start, UNWRITTEN);
+  globals.define(raised);
 }
 
 /** The functions that were given one name, by the types of their parameters. */
@@ -101,6 +84,7 @@ function raiseFunction(context: Raising, name: string): UserFunction {
 export function raise(original: SsaModule): Module {
   const module = cloneModule(original);
   const initialValues = takeInitialValues(module);
+  if (module.startup !== null) module.functions = calleesFirst([module.startup, ...module.functions], calleesOf);
   for (const subject of module.functions) prepareFunction(module, subject);
   const globals = new Globals(module, initialValues);
   for (const subroutine of module.subroutines) raiseSubroutine(globals, subroutine);
@@ -111,8 +95,12 @@ export function raise(original: SsaModule): Module {
   );
   for (const [position, subject] of module.functions.entries()) {
     const raised = raiseFunction(new Raising(subject, globals, functions), names[position]);
+    if (subject === module.startup && declareInitializers(globals, raised)) {
+      removeStartup(module);
+      continue;
+    }
     functions.set(subject, raised);
-    define(globals.tree, raised);
+    globals.define(raised);
     if (subject === module.startup && module.main === null) callAtStartup(globals, raised);
   }
   for (const variable of module.globals) globals.variable(variable);

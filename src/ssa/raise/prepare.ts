@@ -1,13 +1,10 @@
-import type { Constant } from "../../lang/constants.ts";
 import { indexedLength, type NumericType, Trait, UNSIZED } from "../../lang/types.ts";
-import type { Variable } from "../../tree/nodes.ts";
 import { factsOf, invalidate } from "../analyses/cache.ts";
 import { type Counter, LOOPS } from "../analyses/loops.ts";
 import { Builder } from "../builder.ts";
 import { partsOfConstant, type TypedConstant } from "../constants.ts";
-import { remove } from "../edit.ts";
 import type { Instruction, Jump, Loop, SsaFunction, SsaModule, Value } from "../nodes.ts";
-import { addressOf, constantNumber, forEachInstruction, isInside, stepsOf } from "../queries.ts";
+import { constantNumber, forEachInstruction, isInside, stepsOf } from "../queries.ts";
 import { sweep } from "../sweep.ts";
 import { flattenIndices } from "./indices.ts";
 import { keepPrecision } from "./precision.ts";
@@ -82,35 +79,4 @@ export function prepareFunction(module: SsaModule, subject: SsaFunction): void {
     if (test !== null && counter !== null) carryExitValues(builder, loop as Loop, test.exit, counter);
   }
   invalidate(subject);
-}
-
-/** Takes the constants that `startup` stores before all else, for the declarations of their variables to give. */
-export function takeInitialValues(module: SsaModule): Map<Variable, Constant> {
-  const values = new Map<Variable, Constant>();
-  const { startup } = module;
-  if (startup === null) return values;
-  for (let node = startup.body.first, next = null; node !== null; node = next) {
-    next = node.next;
-    if (node.kind === "address") continue;
-    if (node.kind !== "store") break;
-    const { ref: variable, operands: path } = addressOf(node);
-    const value = node.operands[1];
-    const isWhole = node.ref === null && path.length === 0 && isAssignable(value.type, module.dialect);
-    if (value.kind !== "constant" || !isWhole || variable.storage !== "global") break;
-    values.set(variable, value.ref);
-    remove(node);
-  }
-  sweep(startup);
-  if (startup.body.first?.kind === "return") removeStartup(module);
-  return values;
-}
-
-function removeStartup(module: SsaModule): void {
-  module.functions = module.functions.filter((each) => each !== module.startup);
-  for (const caller of module.functions) {
-    forEachInstruction(caller.body, (instruction) => {
-      if (instruction.ref === module.startup) remove(instruction);
-    });
-  }
-  module.startup = null;
 }

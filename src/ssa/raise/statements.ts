@@ -91,7 +91,7 @@ function raiseJump(context: Raising, node: Jump, statements: Statement[]): void 
   else if (node.kind === "continue") raiseContinue(context, node, statements);
 }
 
-export function raiseInstruction(context: Raising, node: Instruction, statements: Statement[]): void {
+function raiseInstruction(context: Raising, node: Instruction, statements: Statement[]): void {
   switch (node.kind) {
     case "undefined":
       statements.push(raiseUndefined(context, node));
