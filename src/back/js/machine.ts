@@ -125,7 +125,7 @@ export class Machine {
     this.overrunSite = -1;
     const budget = this.resources?.loopBudget ?? 0;
     const message = `one invocation went over its budget of ${budget} rounds here`;
-    const hint = "if this does end, raise `loopBudget`";
+    const hint = "if this does end, raise the loop budget";
     throw new ShaderFault(createDiagnostic("error", "loop-budget", site, message, [hint]));
   }
 
