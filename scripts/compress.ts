@@ -1,6 +1,7 @@
 /** Makes a chunk smaller in ways that last through a user's own minifier. */
 import { minify } from "terser";
 import ts from "typescript";
+import { inSimilarOrder } from "./similar-order.ts";
 
 interface Part {
   readonly text: string;
@@ -25,13 +26,17 @@ function partsOf(code: string): Part[] {
 
 /**
  * Gzip does better when tables stand together, and then code. Functions are hoisted anyway, and a class can wait
- * unless a table constructs it. If a table did so by way of a function, importing the chunk would throw.
+ * unless it is extended or a table constructs it. If a table did so by way of a function, importing the chunk would
+ * throw.
  */
-function tablesFirst(parts: readonly Part[]): Part[] {
+function tablesFirst(code: string): string[] {
+  const parts = partsOf(code);
   const tables = parts.filter(({ isFunction, className }) => !isFunction && className === undefined);
-  const canWait = ({ isFunction, className }: Part): boolean =>
-    isFunction || (className !== undefined && !tables.some(({ text }) => text.includes(`new ${className}`)));
-  return [...parts.filter((part) => !canWait(part)), ...parts.filter(canWait)];
+  const isNeededAtOnce = (className: string): boolean =>
+    code.includes(`extends ${className}`) || tables.some(({ text }) => text.includes(`new ${className}`));
+  const later = parts.filter(({ isFunction, className }) => isFunction || (className && !isNeededAtOnce(className)));
+  const first = parts.filter((part) => !later.includes(part));
+  return inSimilarOrder([first.map(({ text }) => text).join("\n"), ...later.map(({ text }) => text)]);
 }
 
 export async function compress(chunk: string): Promise<string> {
@@ -39,11 +44,9 @@ export async function compress(chunk: string): Promise<string> {
     module: true,
     ecma: 2020,
     // Inlining functions makes the gzipped file larger.
-    compress: { inline: false, reduce_funcs: false, collapse_vars: false },
+    compress: { inline: false, reduce_funcs: false, pure_getters: true, keep_fargs: false },
     mangle: false,
     format: { max_line_len: 200 },
   });
-  return tablesFirst(partsOf(code))
-    .map(({ text }) => text)
-    .join("\n");
+  return tablesFirst(code).join("\n");
 }

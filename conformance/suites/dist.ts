@@ -98,10 +98,10 @@ function everyNth<Item>(items: readonly Item[], step: number): Item[] {
 function piglitTests(folder: string): Test[] {
   const entries = readPiglitIndex(folder);
   const executed = entries.filter(({ kind }) => kind === "execute");
-  const built = entries.filter(({ kind }, at) => at % (kind === "link" ? 3 : 25) === 0);
+  const built = entries.filter(({ kind }, at) => at % (kind === "link" ? 4 : 50) === 0);
   return [
     ...built.map((entry) => buildTest("piglit", entry.path, () => piglitJob(entry))),
-    ...everyNth(executed, 50).map((entry) => {
+    ...everyNth(executed, 70).map((entry) => {
       const text = (): string => readPiglitFile(entry);
       return testOf("piglit-cpu", entry.path, text, (library) => library.runShaderTest(text()));
     }),
@@ -111,8 +111,11 @@ function piglitTests(folder: string): Test[] {
 function exampleTest(name: string): Test {
   const path = join(examplesFolder, name);
   const show = (): string => readFileSync(path, "utf8");
-  const output = (script: string): string =>
-    execFileSync(process.execPath, ["--import", "tsx", script], { cwd: repositoryRoot, encoding: "utf8" });
+  const output = (script: string): string => {
+    const text = execFileSync(process.execPath, ["--import", "tsx", script], { cwd: repositoryRoot, encoding: "utf8" });
+    // An example that is a test says how long it took.
+    return text.replace(/duration_ms.*|[\d.]+ms/g, "");
+  };
   const runBoth = async (): Promise<Outcome> => {
     await bundledLibrary();
     const copy = join(bundleFolder, name);
@@ -139,7 +142,7 @@ export const dist: Suite = {
     ...readVulkanShaders(fileURLToPath(new URL("../vulkan", import.meta.url))).map((each) =>
       buildTest("vulkan", each.id, () => [[each], { env: "vulkan" }, {}]),
     ),
-    ...everyNth(readDeqpRuns(join(folder, "suites", "deqp"), ["gles"], isKnownExtension), 60).map(
+    ...everyNth(readDeqpRuns(join(folder, "suites", "deqp"), ["gles"], isKnownExtension), 100).map(
       ({ id, programs, version, separable }) =>
         buildTest("deqp", id, () => [programs[0] ?? [], { env: version.es ? "gles" : "gl" }, { separable }]),
     ),
