@@ -61,6 +61,8 @@ export function explainRequirement(requirement: Requirement, dialect: Dialect): 
   if (clause.length === 0) return `is not part of ${dialect.name}`;
   const withinReach = clause.filter((alternative) => canBeMet(alternative, dialect));
   const ways = (withinReach.length > 0 ? withinReach : clause).map(unmetOf);
+  if (ways.length === 1 && /^!\d+(es)?$/.test(ways[0].join()))
+    return `was removed in ${conditionText(ways[0][0].slice(1))}`;
   const texts = new Set(ways.map((conditions) => conditions.map(conditionText).join(" with ")));
   const here = ways.flat().some(isStage) ? `a ${dialect.stage} shader` : dialect.name;
   return `needs ${listOf([...texts], "or")}; this is ${here}`;
