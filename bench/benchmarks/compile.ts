@@ -22,6 +22,8 @@ interface Match {
   readonly measure: Measure;
   /** What the peer spends before it reads a shader, which is taken off its time. */
   readonly startUp?: Measure;
+  /** A quick peer can have more rounds, which gives both sides a better chance of an undisturbed one. */
+  readonly roundsFactor?: number;
 }
 
 type Accepts = (file: ShaderFile, source: string) => boolean | Promise<boolean>;
@@ -70,7 +72,13 @@ function glslangMatch(candidates: readonly ShaderFile[], folder: string): Match 
     return cpuTimeOfProgram(pathOf(glslang), paths);
   };
   const version = /Version: (?:\d+:)?(\S+)/.exec(`${spawnSync(pathOf(glslang), ["--version"]).stdout}`)?.[1];
-  return { peer: `glslang ${version}, native`, files, measure: () => timeOf(files), startUp: () => timeOf(empty) };
+  return {
+    peer: `glslang ${version}, native`,
+    files,
+    measure: () => timeOf(files),
+    startUp: () => timeOf(empty),
+    roundsFactor: 6,
+  };
 }
 
 /** Reads each file anew, as glslang must. */
@@ -118,9 +126,9 @@ async function compare({ dataFolder, rounds }: Settings, folder: string): Promis
   await warmUp(() => keepAccepted(ours, weAccept));
 
   const rows: string[][] = [];
-  for (const { peer, files, measure, startUp = () => 0 } of matches) {
+  for (const { peer, files, measure, startUp = () => 0, roundsFactor = 1 } of matches) {
     const measureUs = (): Promise<number> => cpuTime(() => keepAccepted(files, weAccept));
-    const [ourTime, whole, overhead] = await leastOfRounds(rounds, [measureUs, measure, startUp]);
+    const [ourTime, whole, overhead] = await leastOfRounds(rounds * roundsFactor, [measureUs, measure, startUp]);
     const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
     const speeds = [whole - overhead, ourTime].map((time) => megabytesPerSecond(bytes, time));
     const ratio = `${((whole - overhead) / ourTime).toFixed(1)}x`;
