@@ -21,6 +21,8 @@ export type KeywordKind = StatementKeyword | "type" | "qualifier" | "constant" |
 /** `directive` is a `#` that starts a line; `newline` appears only at the end of a directive. */
 export type WordKind = Punctuation | KeywordKind | "name" | "number" | "stray" | "directive" | "newline" | "end";
 
+const NO_BYTES = new Uint8Array(0);
+
 /**
  * The spelling of a token, which exists once in a compile. All that is known of a spelling hangs on it, so that
  * reading a token costs one lookup and no allocation. A token is a word and a position.
@@ -36,6 +38,9 @@ export class Word {
   readonly isName: boolean;
   /** As an operator between operands, assignment and `?` included; 0 for any other word. */
   readonly precedence: number;
+  /** Where it was first seen. */
+  bytes: Uint8Array = NO_BYTES;
+  offset = 0;
   macro: Macro | null = null;
   /** What the name means in the innermost scope that declares it. */
   binding: Binding | null = null;
@@ -115,9 +120,7 @@ export class WordTable {
    * a property in the old generation, from where it would keep the whole compile alive until a full collection.
    */
   listener: { onNewName(word: Word): void } | null = null;
-  /** Where each of `words` was first seen. */
-  private readonly firstBytes: Uint8Array[] = [];
-  private readonly firstStarts: number[] = [];
+
   /** Pairs of a hash and an index into `words`, plus one. */
   private slots = new Int32Array(2048);
 
@@ -128,17 +131,14 @@ export class WordTable {
     let slot = (hash ^ (hash >>> 15)) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
       if (slots[slot] !== hash) continue;
-      const index = slots[slot + 1] - 1;
-      const word = this.words[index];
-      const length = end - start;
-      if (word.length === length && sameBytes(this.firstBytes[index], this.firstStarts[index], bytes, start, length))
-        return word;
+      const word = this.words[slots[slot + 1] - 1];
+      if (word.length === end - start && isSpelledAt(word, bytes, start)) return word;
     }
     const word = new Word(source.slice(start, end), kind, 0, hash);
     slots[slot] = hash;
     slots[slot + 1] = this.words.push(word);
-    this.firstBytes.push(bytes);
-    this.firstStarts.push(start);
+    word.bytes = bytes;
+    word.offset = start;
     if (this.words.length * 3 > slots.length) this.grow();
     if (kind === "name") this.listener?.onNewName(word);
     return word;
@@ -165,9 +165,10 @@ export class WordTable {
   }
 }
 
-function sameBytes(a: Uint8Array, aStart: number, b: Uint8Array, bStart: number, length: number): boolean {
+function isSpelledAt(word: Word, bytes: Uint8Array, start: number): boolean {
+  const { bytes: own, offset, length } = word;
   for (let index = 0; index < length; index++) {
-    if (a[aStart + index] !== b[bStart + index]) return false;
+    if (own[offset + index] !== bytes[start + index]) return false;
   }
   return true;
 }

@@ -108,6 +108,7 @@ export class Dialect {
   }
 
   offers(requirement: Requirement): boolean {
+    if (requirement === "") return true;
     let verdict = this.verdicts.get(requirement);
     if (verdict === undefined) {
       verdict = clausesOf(requirement).every((clause) => clause.some((alternative) => this.meets(alternative)));

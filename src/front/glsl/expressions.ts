@@ -23,7 +23,7 @@ import { ASSIGNMENT_PRECEDENCE } from "../words.ts";
 import { checkCallPlace } from "./call-places.ts";
 import { reportUnknownName } from "./hints.ts";
 import { parseNamedConstant, parseNumber } from "./literals.ts";
-import { offeredOverloads, referenceTo, reportMisuse } from "./names.ts";
+import { NO_OVERLOADS, offeredOverloads, referenceTo, reportMisuse } from "./names.ts";
 import type { Name, Parser } from "./parser.ts";
 import { parseArraySizes, parseTypeName } from "./types.ts";
 import { warnIfTooDeep } from "./webgl.ts";
@@ -58,10 +58,10 @@ function parseCall(parser: Parser, name: Name): Expression {
   const span = parser.since(name.start);
   const functions = binding?.functions ?? NO_FUNCTIONS;
   // Before GLSL 1.30, one function of the author's hides every built-in of its name.
+  const { es, version } = parser.dialect;
   const isHidden =
-    binding !== null &&
-    (binding.functions === null ? !parser.dialect.offers("110&!120") : parser.dialect.offers("110&!130"));
-  const builtIns = isHidden ? [] : offeredOverloads(parser, name.word);
+    binding !== null && (binding.functions === null ? version.number !== 110 : !es && version.number < 130);
+  const builtIns = isHidden ? NO_OVERLOADS : offeredOverloads(parser, name.word);
   if (functions.length > 0 || builtIns.length > 0) {
     const call = checkCall(parser, { name: name.word.text, functions, builtIns }, args, span);
     if (call.kind === "builtin" && args.length === 0) checkCallPlace(parser, call);

@@ -17,7 +17,7 @@ import { sizePerVertexArray } from "./stage-layout.ts";
 
 const UNWRITTEN: Span = { start: NOWHERE, end: NOWHERE };
 const FUNCTION_FILTER = new WordFilter(builtInFunctionNames());
-const NO_OVERLOADS: readonly Overload[] = [];
+export const NO_OVERLOADS: readonly Overload[] = [];
 
 function workGroupSize(parser: Parser, span: Span): Variable {
   const variable = createVariable("gl_WorkGroupSize", WORK_GROUP_SIZE_TYPE, "global", parser.locate(UNWRITTEN));

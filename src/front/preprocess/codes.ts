@@ -1,6 +1,8 @@
 /** Character codes and classes. They stand in a file with no imports, which lets the bundler write in their values. */
 
+export const TAB = 9;
 export const LINE_FEED = 10;
+export const SPACE = 32;
 export const HASH = 35;
 export const STAR = 42;
 export const PLUS = 43;
@@ -9,6 +11,10 @@ export const DOT = 46;
 export const SLASH = 47;
 export const ZERO = 48;
 export const EQUALS = 61;
+export const UPPER_G = 71;
+export const UPPER_V = 86;
+export const UNDERSCORE = 95;
+export const LOWER_D = 100;
 export const LOWER_E = 101;
 export const LOWER_X = 120;
 /** Or this into an ASCII letter to get its lower case. */

@@ -12,6 +12,7 @@ import {
   LETTER,
   LINE_FEED,
   LOWER_CASE,
+  LOWER_D,
   LOWER_E,
   LOWER_X,
   MINUS,
@@ -20,7 +21,9 @@ import {
   PLUS,
   SIMPLE,
   SLASH,
+  SPACE,
   STAR,
+  TAB,
   ZERO,
 } from "./codes.ts";
 
@@ -99,14 +102,13 @@ export class Lexer {
     let offset = this.offset;
     let startsLine = offset === 0;
     for (;;) {
-      const code = bytes[offset];
+      let code = bytes[offset];
+      while (code === SPACE || code === TAB) code = bytes[++offset];
       const characterClass = CLASSES[code];
+      if (characterClass === LETTER) return this.readName(offset);
+      if (characterClass === SIMPLE) return this.take(ALONE[code], offset, 1);
       if (characterClass === BLANK) {
         offset++;
-      } else if (characterClass === LETTER) {
-        return this.readName(offset);
-      } else if (characterClass === SIMPLE) {
-        return this.take(ALONE[code], offset, 1);
       } else if (code === LINE_FEED) {
         if (this.inDirective) break;
         startsLine = true;
@@ -163,17 +165,18 @@ export class Lexer {
 
   /** Takes any suffix along; whether the whole is a valid number is for its reader to say. */
   private readNumber(start: number): Word {
+    const { bytes } = this;
     let end = this.afterDigits(start);
-    const isHexadecimal = this.bytes[start] === ZERO && (this.bytes[end] | LOWER_CASE) === LOWER_X;
-    if (this.bytes[end] === DOT) end = this.afterDigits(end + 1);
-    if (!isHexadecimal && (this.bytes[end] | LOWER_CASE) === LOWER_E) {
-      const sign = this.bytes[end + 1];
+    const isHexadecimal = bytes[start] === ZERO && (bytes[end] | LOWER_CASE) === LOWER_X;
+    if (bytes[end] === DOT) end = this.afterDigits(end + 1);
+    if (!isHexadecimal && (bytes[end] | LOWER_CASE) === LOWER_E) {
+      const sign = bytes[end + 1];
       if (sign === PLUS || sign === MINUS) end += 2;
     }
-    while (CLASSES[this.bytes[end]] >= DIGIT) end++;
+    while (CLASSES[bytes[end]] >= DIGIT) end++;
     let hash = HASH_SEED;
-    for (let offset = start; offset < end; offset++) hash = hashStep(hash, this.bytes[offset]);
-    return this.take(this.words.intern(this.text, this.bytes, start, end, hash, "number"), start, end - start);
+    for (let offset = start; offset < end; offset++) hash = hashStep(hash, bytes[offset]);
+    return this.take(this.words.intern(this.text, bytes, start, end, hash, "number"), start, end - start);
   }
 
   private readStray(offset: number): Word {
@@ -248,7 +251,8 @@ export class Lexer {
       }
       let before = hash - 1;
       while (CLASSES[this.bytes[before]] === BLANK) before--;
-      if (this.bytes[before] === LINE_FEED) {
+      // Most directives are conditionals, which count, or `#define`s, which do not.
+      if (this.bytes[before] === LINE_FEED && this.bytes[hash + 1] !== LOWER_D) {
         this.take(DIRECTIVE, hash, 1);
         return true;
       }

@@ -1,6 +1,7 @@
 import { NOWHERE } from "../../base/sources.ts";
 import type { Dialect } from "../../lang/dialect.ts";
 import { EXTENSIONS } from "../../lang/extensions.ts";
+import { UNDERSCORE, UPPER_G, UPPER_V } from "./codes.ts";
 import { createMacro, type Macro } from "./macros.ts";
 
 const HIGH_PRECISION = "GL_FRAGMENT_PRECISION_HIGH";
@@ -28,8 +29,8 @@ export function constantMacroValue(name: string, dialect: Dialect): number | und
 }
 
 export function predefinedMacro(name: string, dialect: Dialect): Macro | null {
-  const mayBePredefined = name[0] === "G" || name[0] === "_" || (name.length === 6 && name[0] === "V");
-  if (!mayBePredefined) return null;
+  const first = name.charCodeAt(0);
+  if (first !== UPPER_G && first !== UNDERSCORE && first !== UPPER_V) return null;
   let origin: Macro["origin"] = "predefined";
   if (name === "__LINE__") origin = "line";
   else if (name === "__FILE__") origin = "file";

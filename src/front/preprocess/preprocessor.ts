@@ -6,6 +6,7 @@ import { type Device, Dialect, type Environment } from "../../lang/dialect.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { DIRECTIVE, END, NEWLINE, type Word, WordTable } from "../words.ts";
 import { describeStrayCharacter } from "./characters.ts";
+import { UPPER_G } from "./codes.ts";
 import { BadDirective, evaluateIf } from "./conditions.ts";
 import { define, undefine } from "./definitions.ts";
 import { extension, line, pragma } from "./directives.ts";
@@ -117,7 +118,7 @@ export class Preprocessor extends Expander {
   /** For the name that was just read. Notes it if the answer really hangs on the device. */
   isDefined(name: Word): boolean {
     const isDefined = name.macro !== null;
-    const wayOut = name.text[0] === "G" ? unstatedChoice(name.text, this.dialect) : undefined;
+    const wayOut = name.bytes[name.offset] === UPPER_G ? unstatedChoice(name.text, this.dialect) : undefined;
     if (wayOut !== undefined) {
       const choice = `\`${name.text}\` is ${isDefined ? "" : "not "}defined`;
       this.assume(this.spanOf(name), choice, wayOut);
