@@ -24,7 +24,9 @@ export const casesCpu: Suite = {
 function checkIsGreen(testCase: SelfCheckingCase): Outcome {
   const built = build(shadersOf(testCase), { env: envOf(testCase) }, { complete: true });
   if (!built.ok) return failedBuild(built);
-  const uniforms = built.reflection.uniforms.some(({ name }) => name === "one") ? { one: 1 } : {};
+  const uniforms: Record<string, number> = built.reflection.uniforms.some(({ name }) => name === "one")
+    ? { one: 1 }
+    : {};
   const { ok, diagnostics, pixels } = renderFragment(built.program, { width: 4, height: 4, uniforms });
   if (!ok) return fail(diagnostics.map(({ message }) => message).join("; "));
   const wrong = pixels.findIndex((value, index) => value !== index % 2);

@@ -84,7 +84,9 @@ function buildTest(
 }
 
 function runCase(library: Library, program: Program): unknown {
-  const uniforms = program.reflection.uniforms.some(({ name }) => name === "one") ? { one: 1 } : {};
+  const uniforms: Record<string, number> = program.reflection.uniforms.some(({ name }) => name === "one")
+    ? { one: 1 }
+    : {};
   return [
     library.renderFragment(program, { width: 2, height: 2, uniforms }),
     library.callFunction(program, "main", [], { uniforms }),

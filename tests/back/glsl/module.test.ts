@@ -50,11 +50,11 @@ describe("what the tree holds in another way comes out with the same meaning", (
       "450\nbool p; void main() { if (p) if (p) return; else p = false; }",
       "bool p; void main() { if (p) { if (p) { return; } else { p = false; } } }",
     ],
-    ["a struct inside another", "110\nstruct A { struct B { int x; } b; };", "struct B { int x; }; struct A { B b; };"],
+    ["a struct inside another", "110\nstruct A { struct B { int x; } b; };", "struct A { struct B { int x; } b; };"],
     [
       "two structs in a loop's header",
       "110\nvoid main() { for (struct A { struct B { int x; } b; } a;;) break; }",
-      "void main() { { struct B { int x; }; for (struct A { B b; } a;;) { break; } } }",
+      "void main() { for (struct A { struct B { int x; } b; } a;;) { break; } }",
     ],
     [
       "a length that is the device's",
