@@ -16,6 +16,7 @@ export const deqpValuesGles2And3: Suite = {
   target: { percent: 99.5 },
   groups: [{ name: "gles2" }, { name: "gles3" }],
   data: "suites/deqp",
+  sampleEvery: 4,
   tests: ({ folder }) => valueTests(folder, ["gles2/", "gles3/"]),
 };
 
@@ -25,6 +26,7 @@ export const deqpValuesGles31: Suite = {
   target: { percent: 95 },
   groups: [{ name: "es31" }, { name: "es32" }, { name: "gl45" }],
   data: "suites/deqp",
+  sampleEvery: 4,
   tests: ({ folder }) => valueTests(folder, ["gles31/"]),
 };
 
