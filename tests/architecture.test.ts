@@ -31,12 +31,14 @@ function importsOf(file) {
   return [...text.matchAll(pattern)].map((match) => match[1] ?? match[2] ?? match[3]);
 }
 
+const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
+
 /** Why `file` may not import `specifier`, if it may not. */
 function objection(file, specifier) {
   const [folder, target] = file.split("/");
   if (!specifier.startsWith(".")) {
     if (folder !== "node") return "only src/node may import Node or a package";
-    const isDeclared = specifier.startsWith("node:") || Object.hasOwn(manifest.dependencies, specifier);
+    const isDeclared = specifier.startsWith("node:") || Object.hasOwn(manifest.dependencies, packageOf(specifier));
     return isDeclared ? undefined : "it is not among the dependencies";
   }
   const path = posix.join(posix.dirname(file), specifier);

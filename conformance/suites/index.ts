@@ -4,10 +4,13 @@ import { browser } from "./browser.ts";
 import { casesPrinted } from "./cases.ts";
 import { corpusBuild, corpusFixedPoint, corpusPrinted, corpusReflection } from "./corpus.ts";
 import { casesCpu, piglitCpu } from "./cpu.ts";
+import { debugSuites } from "./debug/index.ts";
 import { deqpGles2And3, deqpGles31 } from "./deqp.ts";
 import { deqpValuesGles2And3, deqpValuesGles31 } from "./deqp-values.ts";
 import { dist } from "./dist.ts";
+import { enginesSuites } from "./engines/index.ts";
 import { mutations } from "./mutations.ts";
+import { optimizeSuites } from "./optimize/index.ts";
 import { packaged } from "./packaged.ts";
 import { piglitCompile } from "./piglit-compile.ts";
 import { piglitExecuteLinks, piglitLink } from "./piglit-link.ts";
@@ -15,10 +18,13 @@ import { piglitMesa } from "./piglit-mesa.ts";
 import { piglitReflection } from "./piglit-reflection.ts";
 import { reprintedDeqp, reprintedPiglit, reprintedVulkan } from "./reprinted.ts";
 import { sampling } from "./sampling.ts";
+import { spirvSuites } from "./spirv/index.ts";
 import { raisedCases, raisedCorpus, raisedMesa, ssaCorpus, ssaDeqp, ssaPiglit, ssaVulkan } from "./ssa.ts";
+import { toolsSuites } from "./tools/index.ts";
 import { transitions } from "./transitions.ts";
 import { vulkan } from "./vulkan.ts";
 import { webGlEdges } from "./webgl-edges.ts";
+import { wgslSuites } from "./wgsl/index.ts";
 
 /** In the order of the table. */
 export const suites: readonly Suite[] = [
@@ -57,4 +63,10 @@ export const suites: readonly Suite[] = [
   raisedCorpus,
   raisedCases,
   raisedMesa,
+  ...optimizeSuites,
+  ...wgslSuites,
+  ...spirvSuites,
+  ...enginesSuites,
+  ...toolsSuites,
+  ...debugSuites,
 ];

@@ -16,7 +16,8 @@ function codesOnPage(path) {
   return captures(tables.join(""), /^\| `([a-z-]+)` \|/gm);
 }
 
-const LISTED = new Set(["docs/diagnostics.md", "docs/linking.md"].flatMap(codesOnPage));
+const PAGES = readdirSync(new URL("docs", ROOT)).filter((name) => name.endsWith(".md"));
+const LISTED = new Set(PAGES.flatMap((name) => codesOnPage(`docs/${name}`)));
 
 /** What stands before a code: the call of a function that reports, perhaps with a severity or a subject first. */
 const REPORTER = String.raw`(?:\b(?:error|warn|halt|fail|poison|conflict|warnOfConflict|refuseFile|createDiagnostic|reporter\.create)|reporter\[[^\]]*\])`;
