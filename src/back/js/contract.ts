@@ -88,6 +88,8 @@ export interface SlotTable {
 export interface CodeOptions {
   /** Call `StageResources.outOfRange` for each index that is out of range. Such an index is safe either way. */
   readonly reportIndices?: boolean;
+  /** The bits of a `mediump` or `lowp` float. At 16, such an operation rounds its operands and its result. */
+  readonly mediump?: 16 | 32;
 }
 
 export interface CompiledStage {

@@ -2,6 +2,7 @@ import { DOUBLE, type Type } from "../../lang/types.ts";
 import type { Call, Control, If, Jump, Loop, Region, SsaFunction, Stop, Switch, Value } from "../../ssa/nodes.ts";
 import { entryJoinsOf, forEachInstruction, isCopiedOut, isJump, isTerminator } from "../../ssa/queries.ts";
 import { type Context, siteOf } from "./context.ts";
+import { roundLowValues } from "./halves.ts";
 import { writeDemote, writeInstruction } from "./instructions.ts";
 import { assignAll, assignAtOnce, type Cell, contentsOf, createCell, createJoins, settleCells } from "./joins.ts";
 import { LaneState } from "./machine.ts";
@@ -93,17 +94,24 @@ export class Flow {
 
   private writeRegion(region: Region, isSegmented: boolean): void {
     const { context } = this;
+    roundLowValues(context, region.parameters);
     for (let node = region.first; node !== null; node = node.next) {
       if (isSegmented) context.segments.cutIfLong();
-      if (node.kind === "if") this.writeIf(node);
-      else if (node.kind === "loop") this.writeLoop(node);
-      else if (node.kind === "switch") this.writeSwitch(node);
-      else if (node.kind === "call") this.writeCall(node);
-      else if (isJump(node)) this.writeJump(node);
+      if (node.kind === "if" || node.kind === "loop" || node.kind === "switch" || node.kind === "call") {
+        this.writeCompound(node);
+      } else if (isJump(node)) this.writeJump(node);
       else if (node.kind === "return") this.jumpTo(this.returnTarget, node.operands);
       else if (isTerminator(node)) this.writeStop(node, region);
       else writeInstruction(context, node);
     }
+  }
+
+  private writeCompound(node: Control | Call): void {
+    if (node.kind === "if") this.writeIf(node);
+    else if (node.kind === "loop") this.writeLoop(node);
+    else if (node.kind === "switch") this.writeSwitch(node);
+    else this.writeCall(node);
+    roundLowValues(this.context, [node, ...node.results]);
   }
 
   /** In a quad, a lane that discards goes on after the `if` as a helper, so that later derivatives are whole, as on a GPU. */
@@ -210,7 +218,7 @@ export class Flow {
   }
 
   private writeLoop(node: Loop): void {
-    const { writer, segments, plan } = this.context;
+    const { writer, values, segments, plan } = this.context;
     const [body, continuing] = node.regions;
     const isSegmented = plan.isSegmented(node);
     const loopName = writer.name("loop");
@@ -234,6 +242,9 @@ export class Flow {
     writer.line(`${bodyName}: {`);
     this.writeRegion(body, false);
     writer.line("}");
+    // What the body made of its parameters is out of JavaScript's scope here.
+    for (const [index, cell] of this.cellsOf(body).entries()) values.set(body.parameters[index], contentsOf(cell));
+    roundLowValues(this.context, body.parameters);
     this.writeRegion(continuing, false);
     writer.line("}");
     settleCells(this.context, this.cellsOf(node));

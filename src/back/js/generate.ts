@@ -6,6 +6,7 @@ import type { Context } from "./context.ts";
 import type { CodeOptions } from "./contract.ts";
 import { largestGroup, type Schedule, writeRun, writeRunRow } from "./entry.ts";
 import { Flow, type Frame } from "./flow.ts";
+import { isLow, roundInPlace } from "./halves.ts";
 import { Exchange } from "./machine.ts";
 import { Memory } from "./memory.ts";
 import { copy, type Place } from "./places.ts";
@@ -129,6 +130,7 @@ export function generateCall(module: SsaModule, callee: SsaFunction, options: Co
     if (startup !== null) writer.line(`${flow.callOnLane(startup)};`);
     for (const [index, parameter] of parameters.entries()) copy(writer, parameter, args[index]);
     writer.line(`${flow.callOnLane(callee)};`);
+    if (options.mediump === 16 && isLow(callee.precision)) roundInPlace(context, results[0]);
   });
   return { ...finish(context, usage, 1), args, results };
 }

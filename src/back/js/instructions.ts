@@ -3,6 +3,7 @@ import { addressOf } from "../../ssa/queries.ts";
 import { resolveAddress, runtimeLength, writeExtract, writeInsert, writeLoad, writeStore } from "./access.ts";
 import { isFormula, writeBuiltIn } from "./builtins/index.ts";
 import type { Context } from "./context.ts";
+import { writeInHalves } from "./halves.ts";
 import { writeBinary, writeConstruct, writeConvert, writeSelect, writeUnary, writeUndefined } from "./operators.ts";
 import { isLarge, readScalar, writeScalar } from "./places.ts";
 
@@ -42,9 +43,11 @@ function dependsOnlyOnUniforms({ values, options }: Context, node: Operation): b
 }
 
 export function writeInstruction(context: Context, node: Operation): void {
-  const { writer } = context;
-  if (writer.canHoist && dependsOnlyOnUniforms(context, node)) writer.hoist(() => writeOperation(context, node));
-  else writeOperation(context, node);
+  const { writer, options } = context;
+  const writePlain = (): void => writeOperation(context, node);
+  const write = options.mediump === 16 ? (): void => writeInHalves(context, node, writePlain) : writePlain;
+  if (writer.canHoist && dependsOnlyOnUniforms(context, node)) writer.hoist(write);
+  else write();
 }
 
 function writeOperation(context: Context, node: Operation): void {

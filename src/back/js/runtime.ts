@@ -58,12 +58,16 @@ function highProduct(a: number, b: number): number {
   return Math.floor((a * ((b - low) / 0x10000) + Math.floor((a * low) / 0x10000)) / 0x10000);
 }
 
+function roundToHalf(x: number): number {
+  return halfBitsToFloat(floatToHalfBits(x));
+}
+
 const { abs, floor, fround, imul, max, min, sqrt } = Math;
 
 /** What generated code can name, besides the standard globals and its own state. */
 export const RUNTIME = {
   ...{ abs, floor, fround, imul, max, min, sqrt },
-  ...{ applyArithmetic, convertScalar, wrapScalar, roundEven, ldexp, exponentOf, highProduct },
+  ...{ applyArithmetic, convertScalar, wrapScalar, roundEven, roundToHalf, ldexp, exponentOf, highProduct },
   ...{ bitsToDouble, bitsToFloat, doubleToBits, floatToBits, floatToHalfBits, halfBitsToFloat },
   ...{ bitCount, bitfieldExtract, bitfieldInsert, bitfieldReverse, findLSB, findMSB },
   ...{ readWide, writeWide, copySlots, equalSlots, rgbToYuv, yuvToRgb },

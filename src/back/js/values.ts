@@ -17,6 +17,7 @@ export class Values {
   private held: Held[] = [];
   /** The heap reads that stand for variables of earlier segments. */
   private readonly spilled = new Map<string, string>();
+  private standIns: ReadonlyMap<Value, Held> | null = null;
   private readonly writer: Writer;
   private readonly memory: Memory;
 
@@ -34,6 +35,13 @@ export class Values {
     return result;
   }
 
+  /** Runs `write` with other code in the place of some values. */
+  withStandIns(standIns: ReadonlyMap<Value, Held>, write: () => void): void {
+    this.standIns = standIns;
+    write();
+    this.standIns = null;
+  }
+
   set(value: Value, held: Held): void {
     this.held[value.id] = held;
   }
@@ -45,6 +53,8 @@ export class Values {
 
   /** For passing on; the scalars may be variables of another segment. */
   peek(value: Value): Held {
+    const standIn = this.standIns?.get(value);
+    if (standIn !== undefined) return standIn;
     if (value.kind !== "constant") return this.held[value.id];
     if (isLarge(value.type)) return this.memory.constantPlace(value.ref, value.type);
     return kindsOf(value.type).map((kind, index) => literal(value.ref[index], kind));

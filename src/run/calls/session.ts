@@ -2,7 +2,7 @@ import { compileStage } from "../../back/js/compile-stage.ts";
 import { type CodeOptions, type CompiledStage, ShaderFault } from "../../back/js/contract.ts";
 import { createDiagnostic, type Diagnostic } from "../../base/diagnostics.ts";
 import type { LinkedProgram } from "../../link/program.ts";
-import { trueOrFalse, wholeNumber } from "../arguments.ts";
+import { trueOrFalse, wholeNumber, wrongValue } from "../arguments.ts";
 import { Bindings, DEFAULT_LOOP_BUDGET } from "../bindings/bindings.ts";
 import { type Memory, NamedValues, type UniformValue } from "../bindings/by-name.ts";
 import { type Stages, stagesByName } from "../pipeline/draw.ts";
@@ -20,9 +20,11 @@ export interface RunOptions {
   readonly loopBudget?: number;
   /** Warn of each place where an index was out of range. Such an index is safe either way. */
   readonly reportIndices?: boolean;
+  /** The bits of a `mediump` or `lowp` float: 32 by default, or 16 as on phones. */
+  readonly mediump?: 16 | 32;
 }
 
-export const RUN_KEYS: readonly string[] = ["uniforms", "buffers", "loopBudget", "reportIndices"];
+export const RUN_KEYS: readonly string[] = ["uniforms", "buffers", "loopBudget", "reportIndices", "mediump"];
 
 export interface RunResult extends Memory {
   readonly ok: boolean;
@@ -65,12 +67,14 @@ export function runSession(
 ): RunResult {
   const loopBudget = wholeNumber(options.loopBudget ?? DEFAULT_LOOP_BUDGET, "loopBudget");
   const reportIndices = trueOrFalse(options.reportIndices ?? false, "reportIndices");
+  const { mediump = 32 } = options;
+  if (mediump !== 16 && mediump !== 32) throw wrongValue("mediump", "16 or 32", mediump);
   const { linked } = program;
   const diagnostics = [...program.diagnostics];
   const failed = { ok: false, diagnostics, buffers: {}, counters: {}, images: {} };
   if (linked === null) return failed;
   try {
-    const stages = compile(linked, { reportIndices });
+    const stages = compile(linked, { reportIndices, mediump });
     const vulkan = linked.stages.some(({ module }) => module.dialect.vulkan);
     const bindings = new Bindings(stages, vulkan);
     bindings.loopBudget = loopBudget;
