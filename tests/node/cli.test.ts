@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { root } from "../../scripts/bundle.ts";
-import { parseShaderName } from "../../src/node/cli/suffixes.ts";
+import { parseShaderName } from "../../src/node/project/suffixes.ts";
 import { commandPath, project, useCommandLine } from "../support/cli.ts";
 import { LONG_SUM } from "../support/modules.ts";
 

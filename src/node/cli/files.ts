@@ -1,33 +1,6 @@
-import { readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
-import { MAX_SOURCE_LENGTH } from "../../base/limits.ts";
-import { attempt, UsageError } from "./errors.ts";
-
-/** No encoding that we read takes more bytes to a character. */
-const MAX_FILE_SIZE = 3 * MAX_SOURCE_LENGTH;
-
-/** `undefined` for whatever cannot be reached. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** The same for every spelling of a path, and for links to it. */
-export function identityOf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
-  }
-}
-
-export function readBytes(path: string): Uint8Array {
-  if ((statOf(path)?.size ?? 0) > MAX_FILE_SIZE) throw new UsageError(`${path} is too large to be a shader`);
-  return attempt(`read ${path}`, () => readFileSync(path));
-}
+import { dirname, isAbsolute, join } from "node:path";
+import { identityOf, MAX_FILE_SIZE, readBytes, statOf } from "../project/files.ts";
+import { UsageError } from "./errors.ts";
 
 export async function readStandardInput(): Promise<Uint8Array> {
   const chunks: Buffer[] = [];

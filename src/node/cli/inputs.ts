@@ -2,9 +2,10 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join, normalize, resolve, sep } from "node:path";
 import { didYouMean } from "../../base/suggest.ts";
 import { STAGES, type Stage } from "../../lang/stages.ts";
+import { readBytes, statOf } from "../project/files.ts";
+import { isSurelyShader, parseShaderName } from "../project/suffixes.ts";
 import { UsageError } from "./errors.ts";
-import { readBytes, readStandardInput, statOf } from "./files.ts";
-import { isSurelyShader, parseShaderName } from "./suffixes.ts";
+import { readStandardInput } from "./files.ts";
 
 export const STANDARD_INPUT = "<stdin>";
 

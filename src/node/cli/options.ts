@@ -4,8 +4,8 @@ import { DEFAULT_LIMITS, type ExtensionChoice, type Limits } from "../../lang/de
 import { ENVIRONMENTS, type Environment } from "../../lang/dialect.ts";
 import { EXTENSIONS, tableNamesOf } from "../../lang/extensions.ts";
 import { STAGES, type Stage } from "../../lang/stages.ts";
+import { stageOfWord } from "../project/suffixes.ts";
 import { UsageError } from "./errors.ts";
-import { stageOfWord } from "./suffixes.ts";
 
 /** The flags that several commands share. */
 

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { type CompileOptions, compile, link, type Program, type Shader } from "../../api/index.ts";
+import { parseShaderName } from "../project/suffixes.ts";
 import { UsageError } from "./errors.ts";
 import { IncludeFinder } from "./files.ts";
 import type { Input } from "./inputs.ts";
 import { extensionChoice, type LinkFlags, type ShaderFlags } from "./options.ts";
-import { parseShaderName } from "./suffixes.ts";
 import { mapWithProgress } from "./terminal.ts";
 
 /** The files of one program. */

@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
 import { printable } from "../../base/format.ts";
-import { Exit, reasonOf } from "./errors.ts";
+import { reasonOf } from "../project/errors.ts";
+import { Exit } from "./errors.ts";
 
 export function hasColor(stream: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

@@ -1,7 +1,8 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt, UsageError } from "./errors.ts";
-import { identityOf, statOf } from "./files.ts";
+import { attempt } from "../project/errors.ts";
+import { identityOf, statOf } from "../project/files.ts";
+import { UsageError } from "./errors.ts";
 
 export interface OutputFile {
   readonly path: string;

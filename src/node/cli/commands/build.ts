@@ -3,13 +3,13 @@ import { type Command, Option } from "commander";
 import { toGlsl } from "../../../api/glsl.ts";
 import { printable } from "../../../base/format.ts";
 import { countOf } from "../../../base/words.ts";
+import { identityOf } from "../../project/files.ts";
+import { suffixOf } from "../../project/suffixes.ts";
 import { UsageError } from "../errors.ts";
-import { identityOf } from "../files.ts";
 import { findShaders, type Input, STANDARD_INPUT } from "../inputs.ts";
 import { addLinkFlags, addShaderFlags, type LinkFlags, type ShaderFlags } from "../options.ts";
 import { type Group, groupInputs, pathsOf, Toolchain } from "../programs.ts";
 import { Report } from "../report.ts";
-import { suffixOf } from "../suffixes.ts";
 import { printMessage } from "../terminal.ts";
 import { writeFiles } from "../write.ts";
 

@@ -2,8 +2,9 @@ import { type Command, Option } from "commander";
 import type { Diagnostic, Program } from "../../../api/index.ts";
 import { printable } from "../../../base/format.ts";
 import { ArgumentError } from "../../../run/arguments.ts";
+import { identityOf } from "../../project/files.ts";
+import { parseShaderName } from "../../project/suffixes.ts";
 import { UsageError } from "../errors.ts";
-import { identityOf } from "../files.ts";
 import { findShaders } from "../inputs.ts";
 import { addShaderFlags, repeatable, type ShaderFlags } from "../options.ts";
 import { Report } from "../report.ts";
@@ -21,7 +22,6 @@ import {
   type ValueFlags,
   WRAPS,
 } from "../run/values.ts";
-import { parseShaderName } from "../suffixes.ts";
 import { createProgress } from "../terminal.ts";
 import { writeFiles } from "../write.ts";
 

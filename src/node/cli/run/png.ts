@@ -3,7 +3,8 @@ import { PNG } from "pngjs";
 import type { Picture } from "../../../api/run.ts";
 import { MAX_SIDE } from "../../../run/bindings/texture-values.ts";
 import { withMipmaps } from "../../../run/textures/mipmaps.ts";
-import { attempt, UsageError } from "../errors.ts";
+import { attempt } from "../../project/errors.ts";
+import { UsageError } from "../errors.ts";
 
 /** A PNG has its top row first, and a texture or a picture its bottom row. */
 

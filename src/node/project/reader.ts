@@ -1,0 +1,85 @@
+import { join, resolve } from "node:path";
+import { decodeSource } from "../../base/decode.ts";
+import { ProjectError } from "./errors.ts";
+import { foldersUp, identityOf, isInside, readBytes, statOf } from "./files.ts";
+
+/** What a result hangs on. All paths are absolute. */
+export interface Reads {
+  readonly files: Set<string>;
+  /** Tried in vain: a file that appears at one of these may change the result. */
+  readonly missing: Set<string>;
+  /** Files that are there but could not be read, each with the reason as a sentence. */
+  readonly refused: Map<string, string>;
+}
+
+export function createReads(): Reads {
+  return { files: new Set(), missing: new Set(), refused: new Map() };
+}
+
+export interface ReaderOptions {
+  /** If given, nothing is read outside these folders and the `node_modules` above them, even through a link. */
+  readonly roots?: readonly string[];
+  /** An editor's text for a file, which then stands for what is on the disk. */
+  readonly unsaved?: (absolutePath: string) => string | undefined;
+}
+
+interface SavedText {
+  /** Changes when the file does. */
+  readonly stamp: string;
+  readonly text: string;
+}
+
+function boundsOf(roots: readonly string[]): string[] {
+  const realRoots = roots.map(identityOf);
+  const packageFolders = realRoots.flatMap((root) => [...foldersUp(root)].map((up) => join(up, "node_modules")));
+  return [...realRoots, ...packageFolders];
+}
+
+/** The one way from a path to a text. A file is decoded again only when it has changed. */
+export class Reader {
+  private readonly bounds: readonly string[] | undefined;
+  private readonly unsaved: ReaderOptions["unsaved"];
+  private readonly saved = new Map<string, SavedText>();
+
+  constructor({ roots, unsaved }: ReaderOptions) {
+    this.bounds = roots && boundsOf(roots);
+    this.unsaved = unsaved;
+  }
+
+  allows(path: string): boolean {
+    if (this.bounds === undefined) return true;
+    const identity = identityOf(path);
+    return this.bounds.some((folder) => isInside(identity, folder));
+  }
+
+  /** `undefined` for what is missing, is no plain file, or may not be read. */
+  read(path: string, reads?: Reads): string | undefined {
+    const absolute = resolve(path);
+    try {
+      const text = this.unsaved?.(absolute) ?? this.readSaved(absolute);
+      reads?.[text === undefined ? "missing" : "files"].add(absolute);
+      return text;
+    } catch (error) {
+      if (!(error instanceof ProjectError)) throw error;
+      reads?.refused.set(absolute, error.message);
+      return undefined;
+    }
+  }
+
+  private readSaved(path: string): string | undefined {
+    const stats = statOf(path);
+    if (!stats?.isFile()) return undefined;
+    if (!this.allows(path)) throw new ProjectError(`${path} is outside the project, so it is not read`);
+    const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    const known = this.saved.get(path);
+    if (known?.stamp === stamp) return known.text;
+    const text = decodeSource(readBytes(path));
+    this.saved.set(path, { stamp, text });
+    return text;
+  }
+
+  forget(path?: string): void {
+    if (path === undefined) this.saved.clear();
+    else this.saved.delete(resolve(path));
+  }
+}
