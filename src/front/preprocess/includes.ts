@@ -6,9 +6,13 @@ import type { Preprocessor } from "./preprocessor.ts";
 
 /**
  * Finds the file that `#include` names. `from` is the name of the file that holds the directive. A file's `name` is
- * its identity, for `#pragma once` and for finding cycles.
+ * its identity, for `#pragma once` and for finding cycles. `isAngled` tells `<path>` from `"path"`.
  */
-export type IncludeResolver = (path: string, from: string) => { name: string; source: SourceText } | undefined;
+export type IncludeResolver = (
+  path: string,
+  from: string,
+  isAngled?: boolean,
+) => { name: string; source: SourceText } | undefined;
 
 const GUARD_SEARCH_LENGTH = 16384;
 const INCLUDE_GUARD = /^(?:\s|\/\/.*\n|\/\*(?:(?!\*\/)[\s\S])*\*\/)*#\s*(?:ifndef|if\s*!\s*defined)[\s(]*(\w+)/;
@@ -31,14 +35,15 @@ export class Includes {
   /** The file to read next; `null` if `#pragma once` rules it out. `open` holds the files being read. */
   resolve(preprocessor: Preprocessor, directive: Span, open: readonly SourceFile[]): SourceFile | null {
     const { lexer, reporter } = preprocessor;
-    const path = lexer.readPath();
+    const quoted = lexer.readPath();
     const rest = lexer.restOfLine();
     const span = { start: directive.start, end: lexer.end };
-    if (path === undefined || rest !== "") {
+    if (quoted === undefined || rest !== "") {
       const notes = strayNotes(rest);
       return reporter.halt("syntax", span, 'write `#include "file"` or `#include <file>`', ...notes);
     }
-    const found = this.resolver?.(path, lexer.file.name);
+    const path = quoted.slice(1, -1);
+    const found = this.resolver?.(path, lexer.file.name, quoted[0] === "<");
     if (found === undefined || found === null) {
       const hint = this.resolver === undefined ? "pass the `include` option to say where files come from" : undefined;
       return reporter.halt("missing-include", span, `cannot find \`${path}\` to include`, hint);

@@ -215,12 +215,12 @@ export class Lexer {
     return found < 0 ? this.text.length : found;
   }
 
-  /** Reads `"path"` or `<path>`, if one comes next. */
+  /** Reads `"path"` or `<path>`, with its marks, if one comes next. */
   readPath(): string | undefined {
     QUOTED_PATH.lastIndex = this.offset;
     const quoted = QUOTED_PATH.exec(this.text)?.[1];
     if (quoted !== undefined) this.offset = QUOTED_PATH.lastIndex;
-    return quoted?.slice(1, -1);
+    return quoted;
   }
 
   /** Moves to the end of the line, and returns what was on it without comments. Runs of blanks become one space. */
