@@ -47,3 +47,19 @@ export function parseShaderName(path: string): ShaderName | undefined {
 export function isSurelyShader(path: string): boolean {
   return parseShaderName(path) !== undefined && !AMBIGUOUS_SUFFIX.test(path);
 }
+
+/** A file of GLSL, which may be a shader, a library or a piece of either. */
+export function isGlslFile(path: string): boolean {
+  return /\.glsl$/i.test(path);
+}
+
+const PRAGMA_WORDS = new Map([
+  ["tesscontrol", "tesc"],
+  ["tesseval", "tese"],
+]);
+
+/** glslc's `#pragma shader_stage(vertex)`. */
+export function stageOfPragma(text: string): Stage | undefined {
+  const word = /^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)/m.exec(text)?.[1];
+  return word === undefined ? undefined : stageOfWord(PRAGMA_WORDS.get(word) ?? word);
+}

@@ -1,0 +1,102 @@
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { LinkOptions } from "../../api/link.ts";
+import { lint } from "../../api/lint.ts";
+import type { Program } from "../../api/program.ts";
+import { type Diagnostic, hasErrors } from "../../base/diagnostics.ts";
+import { statOf } from "./files.ts";
+import { groupByName } from "./groups.ts";
+import { distinctVariants, type FileSettings, type Project } from "./project.ts";
+import { createReads, type Reads } from "./reader.ts";
+import type { Defines } from "./settings.ts";
+import { isSurelyShader, parseShaderName } from "./suffixes.ts";
+import { type CompiledUnit, compileUnit, linkUnits, type Unit } from "./units.ts";
+import { applyLevels, keyOf } from "./warnings.ts";
+
+export interface CheckedUnits {
+  readonly ok: boolean;
+  /** Each once, however many variants have it. */
+  readonly diagnostics: Diagnostic[];
+  readonly reads: Reads;
+  /** Of the first variant; `undefined` if a config has faults. It holds what an engine adds. */
+  readonly program: Program | undefined;
+  /** Of the first variant too, in the order given. */
+  readonly units: readonly CompiledUnit[];
+}
+
+/** The stages of a program share their macros, so a variant of one is a variant of all. */
+function variantsOf(settings: readonly FileSettings[]): Defines[] {
+  const stated = settings.filter(({ variants }) => variants.some((variant) => Object.keys(variant).length > 0));
+  return stated.length === 0 ? [{}] : distinctVariants(stated.flatMap(({ variants }) => variants));
+}
+
+function variantText(variant: Defines): string {
+  const words = Object.entries(variant).map(([name, value]) => {
+    if (typeof value === "boolean") return value ? name : `no ${name}`;
+    return `${name}=${value}`;
+  });
+  return words.length === 0 ? "no macros" : words.join(", ");
+}
+
+interface Finding {
+  readonly diagnostic: Diagnostic;
+  readonly variants: Set<Defines>;
+}
+
+function mergeFindings(findings: Iterable<Finding>, variantCount: number): Diagnostic[] {
+  return [...findings].flatMap(({ diagnostic, variants }) => {
+    if (variants.size === variantCount) return diagnostic;
+    // What one variant leaves unused, another uses.
+    if (diagnostic.code === "unused-variable") return [];
+    const [first] = variants;
+    const others = variants.size === 1 ? "" : `, and in ${variants.size - 1} more of the ${variantCount}`;
+    const note = { message: `in the variant with ${variantText(first)}${others}` };
+    return { ...diagnostic, notes: [note, ...diagnostic.notes] };
+  });
+}
+
+/** Compiles, links and lints one file, or the stages of one program, in every variant. */
+export function checkUnits(project: Project, units: readonly Unit[], linkOptions?: LinkOptions): CheckedUnits {
+  const reads = createReads();
+  const settings = units.map(({ path }) => project.settingsFor(path, reads));
+  const faults = new Map(settings.flatMap((each) => each.faults).map((fault) => [keyOf(fault), fault]));
+  if (faults.size > 0) return { ok: false, diagnostics: [...faults.values()], reads, program: undefined, units: [] };
+
+  const variants = variantsOf(settings);
+  const findings = new Map<string, Finding>();
+  let first: Pick<CheckedUnits, "program" | "units"> = { program: undefined, units: [] };
+  for (const variant of variants) {
+    const compiled = units.map((unit, index) =>
+      compileUnit(project, unit, { variant, reads, settings: settings[index] }),
+    );
+    const { program, diagnosticsOf } = linkUnits(compiled, linkOptions);
+    if (first.program === undefined) first = { program, units: compiled };
+    for (const diagnostic of diagnosticsOf(lint(program))) {
+      const finding = findings.get(keyOf(diagnostic)) ?? { diagnostic, variants: new Set() };
+      findings.set(keyOf(diagnostic), finding);
+      finding.variants.add(variant);
+    }
+  }
+  const paths = units.map(({ path }) => path);
+  const diagnostics = applyLevels(mergeFindings(findings.values(), variants.length), paths, settings);
+  return { ok: !hasErrors(diagnostics), diagnostics, reads, ...first };
+}
+
+/** The files on the disk that `tepui check` would link with this one. */
+export function partnersOf(project: Project, path: string): string[] {
+  const own = parseShaderName(path);
+  const folder = dirname(path);
+  if (own === undefined || !statOf(folder)?.isDirectory()) return [];
+  const neighbours = readdirSync(folder)
+    .sort()
+    .flatMap((name) => {
+      const other = join(folder, name);
+      const parsed = parseShaderName(other);
+      const isPartner = parsed?.stem === own.stem && name !== basename(path) && isSurelyShader(other);
+      return isPartner && project.read(other) !== undefined ? { path: other, stage: parsed.stage } : [];
+    });
+  const [group] = groupByName([{ path, stage: own.stage }, ...neighbours]).filter((each) =>
+    each.some((file) => file.path === path),
+  );
+  return group.map((file) => file.path).filter((other) => other !== path);
+}

@@ -1,0 +1,159 @@
+import { dirname, resolve } from "node:path";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import { createDiagnostic, type Diagnostic } from "../../base/diagnostics.ts";
+import { MAX_DIAGNOSTICS } from "../../base/limits.ts";
+import { SourceTable } from "../../base/sources.ts";
+import { extensionHint, isKnownExtension } from "./extension-names.ts";
+import { statOf } from "./files.ts";
+import { globTest, type PathTest } from "./globs.ts";
+import { type SchemaFault, schemaFaults } from "./json-schema.ts";
+import { CONFIG_SCHEMA } from "./schema.ts";
+import type { Defines, Settings } from "./settings.ts";
+
+export const MAX_VARIANTS = 1024;
+
+export interface Section {
+  readonly applies: PathTest;
+  readonly settings: Partial<Settings>;
+}
+
+/** A config with faults says nothing else. */
+export interface Config {
+  /** The top level, and then each of `overrides`. */
+  readonly sections: readonly Section[];
+  readonly ignores: PathTest;
+  readonly faults: readonly Diagnostic[];
+}
+
+type Choices = Readonly<Record<string, readonly Defines[string][]>>;
+
+/** A section as the schema lets it be written. */
+interface WrittenSection extends Partial<Omit<Settings, "prelude" | "variants">> {
+  readonly files?: string | string[];
+  readonly prelude?: string | string[];
+  readonly variants?: Defines[] | Choices;
+}
+
+function combinations(choices: Choices): Defines[] {
+  let sets: Defines[] = [{}];
+  for (const [name, values] of Object.entries(choices)) {
+    sets = sets.flatMap((set) => values.map((value) => ({ ...set, [name]: value })));
+  }
+  return sets;
+}
+
+function placeOf(path: string, folder: string): string {
+  return resolve(folder, path.replaceAll("\\", "/"));
+}
+
+function sectionOf(node: Node, folder: string): Section {
+  const { files, includePaths, prelude, variants, ...plain }: WrittenSection = getNodeValue(node);
+  const settings: Partial<Settings> = {
+    ...plain,
+    includePaths: includePaths?.map((path) => placeOf(path, folder)),
+    prelude: prelude === undefined ? undefined : [prelude].flat().map((path) => placeOf(path, folder)),
+    variants: variants === undefined || Array.isArray(variants) ? variants : combinations(variants),
+  };
+  return { applies: files === undefined ? () => true : globTest([files].flat(), folder), settings };
+}
+
+/** The items of an array, the members of an object, or a lone value. */
+function partsOf(section: Node, key: string): Node[] {
+  const node = findNodeAtLocation(section, [key]);
+  return node === undefined ? [] : (node.children ?? [node]);
+}
+
+function variantCount(variants: Node): number {
+  const parts = variants.children ?? [];
+  if (variants.type === "array") return parts.length;
+  return parts.reduce((count, member) => count * (member.children?.[1].children?.length ?? 1), 1);
+}
+
+/** What a schema cannot know. */
+function* meaningFaults(section: Node, folder: string): Generator<SchemaFault> {
+  const hint = "a path starts from the config's folder";
+  for (const node of partsOf(section, "includePaths")) {
+    if (statOf(placeOf(node.value, folder))?.isDirectory()) continue;
+    yield { node, message: `there is no folder \`${node.value}\``, hint };
+  }
+  for (const node of partsOf(section, "prelude")) {
+    if (!statOf(placeOf(node.value, folder))?.isFile())
+      yield { node, message: `there is no file \`${node.value}\``, hint };
+  }
+  for (const member of partsOf(section, "extensions")) {
+    const node = member.children?.[0];
+    if (node === undefined || isKnownExtension(node.value)) continue;
+    yield { node, message: `no shader extension is named \`${node.value}\``, hint: extensionHint(node.value) };
+  }
+  const variants = findNodeAtLocation(section, ["variants"]);
+  if (variants !== undefined && variantCount(variants) > MAX_VARIANTS) {
+    const message = `these are more than ${MAX_VARIANTS} variants`;
+    yield { node: variants, message, hint: "list the sets that matter, as an array" };
+  }
+}
+
+const SYNTAX_WORDS: Readonly<Record<string, string>> = {
+  InvalidSymbol: "this is not JSON; keys and strings stand in double quotes",
+  InvalidEscapeCharacter: "this string has an unknown escape; write `/` in paths",
+  UnexpectedEndOfString: "this string does not end",
+  UnexpectedEndOfComment: "this comment does not end",
+  PropertyNameExpected: "expected a key",
+  ValueExpected: "expected a value",
+  ColonExpected: "expected `:`",
+  CommaExpected: "expected `,` before this",
+  CloseBraceExpected: "expected `}`",
+  CloseBracketExpected: "expected `]`",
+  EndOfFileExpected: "expected the end of the file",
+};
+
+function faultAt(offset: number, length: number, message: string): SchemaFault {
+  return { node: { type: "null", offset, length }, message };
+}
+
+/** Comments and trailing commas are allowed, as in `tsconfig.json`. */
+function parse(text: string): [Node | undefined, SchemaFault[]] {
+  const errors: ParseError[] = [];
+  try {
+    const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (errors.length === 0) return [root, root === undefined ? [] : [...schemaFaults(root, CONFIG_SCHEMA)]];
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return [undefined, [faultAt(0, 1, "the config is nested too deeply")]];
+  }
+  const [{ error, offset, length }] = errors;
+  return [undefined, [faultAt(offset, length, SYNTAX_WORDS[printParseErrorCode(error)] ?? "this is not JSON")]];
+}
+
+function failedConfig(sources: SourceTable, faults: readonly SchemaFault[]): Config {
+  const diagnostics = faults.slice(0, MAX_DIAGNOSTICS).map(({ node, message, hint }) => {
+    const where = { sources, start: node.offset, end: node.offset + node.length };
+    return createDiagnostic("error", "bad-config", where, message, [hint]);
+  });
+  return { sections: [], ignores: () => false, faults: diagnostics };
+}
+
+export function unreadableConfig(name: string, reason: string): Config {
+  const sources = new SourceTable();
+  sources.addFile(name, "");
+  return failedConfig(sources, [faultAt(0, 0, reason)]);
+}
+
+/** `name` is the file's path as diagnostics give it. */
+export function readConfig(source: string, name: string): Config {
+  const sources = new SourceTable();
+  const { text } = sources.addFile(name, source);
+  const folder = dirname(resolve(name));
+  const [root, shapeFaults] = parse(text);
+  const sections = root === undefined || shapeFaults.length > 0 ? [] : [root, ...partsOf(root, "overrides")];
+  const faults = [...shapeFaults, ...sections.flatMap((section) => [...meaningFaults(section, folder)])];
+  if (root === undefined || faults.length > 0) return failedConfig(sources, faults);
+  const ignored = partsOf(root, "ignore").map((node) => node.value);
+  return { sections: sections.map((node) => sectionOf(node, folder)), ignores: globTest(ignored, folder), faults: [] };
+}

@@ -1,0 +1,38 @@
+import { resolve } from "node:path";
+import type { Stage } from "../../lang/stages.ts";
+import { parseShaderName } from "./suffixes.ts";
+
+/** Which files form a program. */
+
+interface StagedFile {
+  readonly path: string;
+  readonly stage: Stage | undefined;
+}
+
+function groupBy<File>(files: readonly File[], keyOf: (file: File) => string): File[][] {
+  const groups = new Map<string, File[]>();
+  for (const file of files) {
+    const key = keyOf(file);
+    groups.set(key, [...(groups.get(key) ?? []), file]);
+  }
+  return [...groups.values()];
+}
+
+export function isOnePipeline(files: readonly StagedFile[]): boolean {
+  const stages = new Set(files.map((file) => file.stage));
+  return files.length === 1 || (stages.size === files.length && !stages.has("compute") && !stages.has(undefined));
+}
+
+export function alone<File>(files: readonly File[]): File[][] {
+  return files.map((file) => [file]);
+}
+
+/** Files in one folder whose names differ only in the stage. */
+export function groupByName<File extends StagedFile>(files: readonly File[]): File[][] {
+  const stemOf = ({ path, stage }: File): string =>
+    stage === "compute" ? `compute ${resolve(path)}` : resolve(parseShaderName(path)?.stem ?? path);
+  const familyOf = ({ path }: File): string => parseShaderName(path)?.family ?? "";
+  return groupBy(files, stemOf)
+    .flatMap((group) => (isOnePipeline(group) ? [group] : groupBy(group, familyOf)))
+    .flatMap((group) => (isOnePipeline(group) ? [group] : alone(group)));
+}

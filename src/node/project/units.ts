@@ -1,0 +1,119 @@
+import { isAbsolute, resolve } from "node:path";
+import { type Checked, type CheckOptions, checkSource, linkChecked } from "../../api/check.ts";
+import type { LinkOptions } from "../../api/link.ts";
+import type { Program } from "../../api/program.ts";
+import type { SourceText } from "../../base/decode.ts";
+import type { Diagnostic } from "../../base/diagnostics.ts";
+import type { Stage } from "../../lang/stages.ts";
+import { adaptImports } from "../embedded/imports.ts";
+import { installedChunks } from "../presets/chunks.ts";
+import { shortPath } from "./files.ts";
+import type { FileSettings, Project } from "./project.ts";
+import { createReads, type Reads } from "./reader.ts";
+import type { Defines } from "./settings.ts";
+import { parseShaderName, stageOfPragma } from "./suffixes.ts";
+
+/** The one place where a file's settings become the arguments of a compile. */
+
+export interface Unit {
+  /** Decides the settings, and is the name in diagnostics. */
+  readonly path: string;
+  readonly text: string;
+  /** By default the name or the settings say, or else it is guessed. */
+  readonly stage?: Stage;
+  /** By default, a file is a library if its name gives no stage and it has no `main`. */
+  readonly library?: boolean;
+  /** Added to those of the settings. */
+  readonly defines?: Defines;
+}
+
+export interface UnitContext {
+  /** By default the first of the settings. */
+  readonly variant?: Defines;
+  readonly reads?: Reads;
+  /** The file's, if the caller has them already. */
+  readonly settings?: FileSettings;
+}
+
+/** The arguments of `checkSource`. */
+export interface PreparedUnit {
+  readonly source: SourceText;
+  readonly options: CheckOptions;
+  /** To apply once to every diagnostic that comes of them. */
+  relocate(diagnostics: readonly Diagnostic[]): Diagnostic[];
+}
+
+/** Says why a file that is there was not included. */
+function explainRefusal(diagnostic: Diagnostic, { refused }: Reads): Diagnostic {
+  if (diagnostic.code !== "missing-include") return diagnostic;
+  const reasons = [...refused.values()].filter((reason) => !diagnostic.notes.some(({ message }) => message === reason));
+  return { ...diagnostic, notes: [...reasons.map((message) => ({ message })), ...diagnostic.notes] };
+}
+
+export function prepareUnit(project: Project, unit: Unit, context: UnitContext = {}): PreparedUnit {
+  const { path, text } = unit;
+  const {
+    reads = createReads(),
+    settings = project.settingsFor(path, reads),
+    variant = settings.variants[0],
+  } = context;
+  const { preset } = settings;
+  const namedStage = parseShaderName(path)?.stage;
+  const { source, include, relocate } = adaptImports(text, path, project.resolver(path, reads, settings));
+  const prelude = settings.prelude.map((file) => ({
+    name: isAbsolute(path) ? resolve(file) : shortPath(file),
+    // Including what cannot be read gives the error that says why.
+    source: project.read(file, reads) ?? `#include ${JSON.stringify(resolve(file))}`,
+  }));
+  const options: CheckOptions = {
+    name: path,
+    stage: unit.stage ?? namedStage ?? settings.stage ?? stageOfPragma(text),
+    library: unit.library ?? settings.library ?? (namedStage === undefined ? undefined : false),
+    defines: { ...settings.defines, ...unit.defines, ...variant },
+    env: settings.env,
+    extensions: settings.extensions,
+    limits: settings.limits,
+    include,
+    preset,
+    prelude: prelude.length === 0 ? undefined : prelude,
+    chunks: installedChunks(preset, path),
+  };
+  return { source, options, relocate: (found) => relocate(found).map((each) => explainRefusal(each, reads)) };
+}
+
+export interface CompiledUnit {
+  /** Its diagnostics are still to be passed through `relocate`. */
+  readonly checked: Checked;
+  relocate(diagnostics: readonly Diagnostic[]): Diagnostic[];
+}
+
+/** Compiles one variant of a file under its settings. */
+export function compileUnit(project: Project, unit: Unit, context?: UnitContext): CompiledUnit {
+  const { source, options, relocate } = prepareUnit(project, unit, context);
+  return { checked: checkSource(source, options), relocate };
+}
+
+export interface LinkedUnits {
+  readonly program: Program;
+  /** Those of the program, as the user should see them. */
+  readonly diagnostics: Diagnostic[];
+  /** For a result that was made of the program, such as lint's or a target's: its diagnostics likewise. */
+  diagnosticsOf(result: { readonly diagnostics: readonly Diagnostic[] }): Diagnostic[];
+}
+
+export function linkUnits(units: readonly CompiledUnit[], options?: LinkOptions): LinkedUnits {
+  const program = linkChecked(
+    units.map(({ checked }) => checked),
+    options,
+  );
+  const relocated = (found: Diagnostic[]): Diagnostic[] => units.reduce((list, unit) => unit.relocate(list), found);
+  const diagnostics = relocated(program.diagnostics);
+  return {
+    program,
+    diagnostics,
+    diagnosticsOf(result) {
+      const later = result.diagnostics.slice(program.diagnostics.length);
+      return [...diagnostics, ...relocated(units.reduce((list, { checked }) => checked.restore(list), later))];
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import type { Diagnostic } from "../../base/diagnostics.ts";
+import { LINT_CODES } from "../../passes/lint/codes.ts";
+import { isInPackage } from "./files.ts";
+import type { Settings } from "./settings.ts";
+
+/** Every code that can come as a warning, and so can be given a level. A test compares it with the source. */
+export const WARNING_CODES: readonly string[] = [
+  ...LINT_CODES,
+  "bad-pragma",
+  "binding-overlap",
+  "device-assumption",
+  "extension-used",
+  "index-out-of-range",
+  "misplaced-extension",
+  "nonstandard",
+  "not-constant",
+  "number-range",
+  "reserved-name",
+  "too-complex",
+  "unknown-extension",
+];
+
+/**
+ * A warning takes its level from the settings of the file of `paths` that it stands in, or else of the first. An
+ * included package gets no warnings, and an error stays an error.
+ */
+export function applyLevels(
+  diagnostics: readonly Diagnostic[],
+  paths: readonly string[],
+  settings: readonly Settings[],
+): Diagnostic[] {
+  return diagnostics.flatMap((diagnostic) => {
+    if (diagnostic.severity === "error") return diagnostic;
+    const owner = paths.indexOf(diagnostic.file);
+    if (owner < 0 && isInPackage(diagnostic.file)) return [];
+    const { warnings } = settings[Math.max(owner, 0)];
+    const level = warnings[diagnostic.code] ?? warnings["*"] ?? "warning";
+    return level === "off" ? [] : { ...diagnostic, severity: level };
+  });
+}
+
+/** The same for two reports of one fault, however each was reached. */
+export function keyOf({ file, line, column, code, message }: Diagnostic): string {
+  return `${file}:${line}:${column} ${code} ${message}`;
+}
