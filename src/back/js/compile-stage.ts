@@ -43,7 +43,7 @@ export function compileSsa(module: SsaModule, options: CodeOptions = {}): Compil
   if (main === null) throw cannotRun({ sources, start: NOWHERE, end: NOWHERE }, `the ${stage} stage has no \`main\``);
   const load = (mayWait: boolean): CompiledStage => {
     const code = generateStage(module, main, options, mayWait);
-    return describe(module, code, new LoadedCode(code, main, stage === "fragment"));
+    return describe(module, code, new LoadedCode(code, main, stage === "fragment", options));
   };
   if (!hasQuadsOnlyForLevels(module, main)) return load(true);
   const alone = load(false);
@@ -63,7 +63,7 @@ export function compileStage(module: Module, options: CodeOptions = {}): Compile
 
 export function compileFunction(module: SsaModule, callee: SsaFunction, options: CodeOptions = {}): CompiledFunction {
   const code = generateCall(module, callee, options);
-  const loaded = new LoadedCode(code, callee, module.stage === "fragment");
+  const loaded = new LoadedCode(code, callee, module.stage === "fragment", options);
   const slotsOf = ({ offset, type }: Place): Float64Array =>
     loaded.machine.heap.subarray(offset, offset + slotCount(type));
   return { ...describe(module, code, loaded), args: code.args.map(slotsOf), results: code.results.map(slotsOf) };

@@ -4,6 +4,7 @@ import type { Constant } from "../../lang/constants.ts";
 import type { Layout } from "../../lang/qualifiers.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { hasFields, Trait, type Type } from "../../lang/types.ts";
+import type { Tracer } from "./probes.ts";
 import type { BoundImage, BoundTexture } from "./texture-request.ts";
 
 export type { BoundImage, BoundTexture };
@@ -84,12 +85,14 @@ export interface SlotTable {
   readonly size: number;
 }
 
-/** What changes the generated code. Tracing belongs here too. */
+/** What changes the generated code. */
 export interface CodeOptions {
   /** Call `StageResources.outOfRange` for each index that is out of range. Such an index is safe either way. */
   readonly reportIndices?: boolean;
   /** The bits of a `mediump` or `lowp` float. At 16, such an operation rounds its operands and its result. */
   readonly mediump?: 16 | 32;
+  /** Stands in for the usual rounding of floats. */
+  readonly rounding?: { fround(x: number): number; roundToHalf(x: number): number };
 }
 
 export interface CompiledStage {
@@ -109,6 +112,8 @@ export interface CompiledStage {
    * and the pipeline may run it once for many vertices or fragments.
    */
   readonly hasSideEffects: boolean;
+  /** For a debugger: the pipeline calls it for each fragment that has passed every test. */
+  onWrite?(x: number, y: number): void;
   /** Cheap. It takes the memory of the instance before it, which can then no longer run. */
   instantiate(resources: StageResources): StageInstance;
 }
@@ -132,7 +137,9 @@ export interface StageResources {
   /** Rounds that the loops of one invocation may make in all. One more throws a `ShaderFault` at that loop. */
   readonly loopBudget: number;
   /** See `CodeOptions.reportIndices`. */
-  outOfRange(place: Located, index: number, length: number): void;
+  outOfRange(place: Located, index: number, length: number, lane: number): void;
+  /** Only code with probes needs one. */
+  readonly tracer?: Tracer;
   /** For a geometry stage. When it is called, `outputs` holds the vertex. The pipeline enforces `max_vertices`. */
   emitVertex(stream: number): void;
   endPrimitive(stream: number): void;

@@ -1,5 +1,5 @@
 import type { Located } from "../../base/sources.ts";
-import { cannotRun, type StageInstance, type StageResources } from "./contract.ts";
+import { type CodeOptions, cannotRun, type StageInstance, type StageResources } from "./contract.ts";
 import type { GeneratedCode } from "./generate.ts";
 import { Machine } from "./machine.ts";
 import { RUNTIME } from "./runtime.ts";
@@ -55,7 +55,7 @@ export class LoadedCode {
   private newest: StageInstance | null = null;
 
   /** `entry` is blamed for what has no better place. */
-  constructor(code: GeneratedCode, entry: Located, isFragment: boolean) {
+  constructor(code: GeneratedCode, entry: Located, isFragment: boolean, { rounding }: CodeOptions) {
     const { memory, laneCount, sites } = code;
     this.lanes = isFragment && laneCount === 4 ? 4 : 1;
     const perLane = memory.table("inputs").size + memory.table("outputs").size;
@@ -65,7 +65,8 @@ export class LoadedCode {
     }
     this.machine = new Machine({ laneCount, heapSize: memory.heapSize, sites, entry, isFragment });
     const evaluate = new Function("runtime", "machine", "request", "constants", moduleText(code, this.lanes));
-    this.exports = evaluate(RUNTIME, this.machine, new TextureRequest(), Float64Array.from(memory.constants));
+    const runtime = { ...RUNTIME, ...rounding };
+    this.exports = evaluate(runtime, this.machine, new TextureRequest(), Float64Array.from(memory.constants));
   }
 
   instantiate(resources: StageResources): StageInstance {

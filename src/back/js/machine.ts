@@ -136,7 +136,7 @@ export class Machine {
   }
 
   outOfRange(lane: number, site: number, index: number, length: number): void {
-    if (!this.isHelper(lane)) this.resources?.outOfRange(this.shape.sites[site], index, length);
+    if (!this.isHelper(lane)) this.resources?.outOfRange(this.shape.sites[site], index, length, lane);
   }
 
   /** The handle of a texture with a separate sampler. */

@@ -127,14 +127,10 @@ export function functionCall(program: Runnable, name: string, args: CallArgument
 
   const [module, overloads] = findOverloads(program.linked, bareName(name), stage);
   const choice = chooseOverload(overloads, name, args);
-  const result = runSession(
-    program,
-    options,
-    ({ bindings, setValues }) => {
-      setValues();
-      outcome = invoke(choice, bindings.stages[0] as CompiledFunction, bindings, options.inputs);
-    },
-    (_linked, codeOptions) => [compiled(module, choice.callee, codeOptions)],
-  );
+  const compile: Runnable["compile"] = (_linked, codeOptions) => [compiled(module, choice.callee, codeOptions)];
+  const result = runSession({ ...program, compile }, options, ({ bindings, setValues }) => {
+    setValues();
+    outcome = invoke(choice, bindings.stages[0] as CompiledFunction, bindings, options.inputs);
+  });
   return { ...result, ...outcome };
 }

@@ -36,6 +36,10 @@ export interface RunResult extends Memory {
 export interface Runnable {
   readonly linked: LinkedProgram | null;
   readonly diagnostics: readonly Diagnostic[];
+  /** For a call that runs other code than the stages as they are. */
+  readonly compile?: typeof compileProgram;
+  /** Sees the bindings before anything runs. */
+  readonly onBind?: (bindings: Bindings) => void;
 }
 
 /** The generated code lives as long as its program. */
@@ -59,17 +63,12 @@ export interface Session {
 }
 
 /** Does the part that all calls share. A fault in the shader ends `work` early and becomes a diagnostic. */
-export function runSession(
-  program: Runnable,
-  options: RunOptions,
-  work: (session: Session) => void,
-  compile: typeof compileProgram = compileProgram,
-): RunResult {
+export function runSession(program: Runnable, options: RunOptions, work: (session: Session) => void): RunResult {
   const loopBudget = wholeNumber(options.loopBudget ?? DEFAULT_LOOP_BUDGET, "loopBudget");
   const reportIndices = trueOrFalse(options.reportIndices ?? false, "reportIndices");
   const { mediump = 32 } = options;
   if (mediump !== 16 && mediump !== 32) throw wrongValue("mediump", "16 or 32", mediump);
-  const { linked } = program;
+  const { linked, compile = compileProgram } = program;
   const diagnostics = [...program.diagnostics];
   const failed = { ok: false, diagnostics, buffers: {}, counters: {}, images: {} };
   if (linked === null) return failed;
@@ -79,6 +78,7 @@ export function runSession(
     const bindings = new Bindings(stages, vulkan);
     bindings.loopBudget = loopBudget;
     bindings.outOfRange = indexReporter(diagnostics);
+    program.onBind?.(bindings);
     const values = new NamedValues(bindings);
     const setValues = (): void => {
       values.setUniforms(options.uniforms);

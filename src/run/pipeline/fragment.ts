@@ -43,6 +43,7 @@ export class FragmentShading implements RowSink {
   private readonly writers: ColorWriter[] = [];
   private readonly fetches: Fetch[] = [];
   private readonly blends: boolean;
+  private readonly onWrite: CompiledStage["onWrite"];
   /** Where all that a pixel needs is to have one colour stored as it is. */
   private readonly directWriter: ColorWriter | null;
 
@@ -84,6 +85,7 @@ export class FragmentShading implements RowSink {
     this.framebuffer = target;
     this.width = target.area.width;
     this.blends = state.blend !== null;
+    this.onWrite = stage.onWrite;
     this.connectColors(stage, state);
 
     this.writesEarly = stage.inputLayout.early_fragment_tests === true;
@@ -96,7 +98,7 @@ export class FragmentShading implements RowSink {
     const [writer, ...otherWriters] = this.writers;
     const isStoredAsItIs = writer !== undefined && writer.plainSlot >= 0 && writer.texels instanceof Float32Array;
     const needsMore = otherWriters.length > 0 || this.depthBuffer !== null || this.fetches.length > 0;
-    this.directWriter = isStoredAsItIs && !needsMore ? writer : null;
+    this.directWriter = isStoredAsItIs && !needsMore && this.onWrite === undefined ? writer : null;
     // In a quad, which lanes are helpers can show in the result.
     this.isPure = !stage.hasSideEffects && this.lanes === 1 && this.fetches.length === 0 && !this.writesEarly;
   }
@@ -228,6 +230,7 @@ export class FragmentShading implements RowSink {
   private write(lane: number, x: number, y: number): void {
     const { writers, depthBuffer } = this;
     if (depthBuffer !== null && !this.writesEarly && !this.testDepth(depthBuffer, lane, x, y, true)) return;
+    this.onWrite?.(x, y);
     const at = 4 * (this.origin + y * this.width + x);
     for (let index = 0; index < writers.length; index++) {
       writers[index].write(this.instance.outputs, lane * this.outputSize, at);

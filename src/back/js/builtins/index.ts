@@ -4,6 +4,7 @@ import type { BuiltIn } from "../../../ssa/nodes.ts";
 import type { Context } from "../context.ts";
 import { cannotRun } from "../contract.ts";
 import { readScalar, writeScalar } from "../places.ts";
+import type { Probe } from "../probes.ts";
 import { kindOf, wrap } from "../scalars.ts";
 import { isDerivative } from "../survey.ts";
 import { writeCounterCall, writeImageCall, writeMemoryAtomic } from "./atomics.ts";
@@ -57,7 +58,16 @@ export function procedureFor(overload: Overload): Procedure | undefined {
   return ORDERING.test(operation) ? () => [] : undefined;
 }
 
+/** A probe brings its own code, so that only a debugger's bundle has it. */
+function isProbe(overload: Overload): overload is Probe {
+  return "writeProbe" in overload;
+}
+
 export function writeBuiltIn(context: Context, node: BuiltIn): void {
+  if (isProbe(node.ref)) {
+    node.ref.writeProbe(context, node);
+    return;
+  }
   const procedure = procedureFor(node.ref);
   if (procedure === undefined) throw cannotRun(node, `it lacks \`${node.ref.name}\``);
   const scalars = [...procedure(context, node)];
