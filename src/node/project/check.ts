@@ -56,8 +56,12 @@ function mergeFindings(findings: Iterable<Finding>, variantCount: number): Diagn
 }
 
 /** Compiles, links and lints one file, or the stages of one program, in every variant. */
-export function checkUnits(project: Project, units: readonly Unit[], linkOptions?: LinkOptions): CheckedUnits {
-  const reads = createReads();
+export function checkUnits(
+  project: Project,
+  units: readonly Unit[],
+  linkOptions?: LinkOptions,
+  reads: Reads = createReads(),
+): CheckedUnits {
   const settings = units.map(({ path }) => project.settingsFor(path, reads));
   const faults = new Map(settings.flatMap((each) => each.faults).map((fault) => [keyOf(fault), fault]));
   if (faults.size > 0) return { ok: false, diagnostics: [...faults.values()], reads, program: undefined, units: [] };

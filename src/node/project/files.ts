@@ -15,6 +15,12 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** Changes when a file does. It is empty for what is not a plain file. */
+export function stampOf(path: string): string {
+  const stats = statOf(path);
+  return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
+}
+
 /** The same for every spelling of a path, and for links to it. The file need not exist. */
 export function identityOf(path: string): string {
   try {

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { decodeSource } from "../../base/decode.ts";
 import { ProjectError } from "./errors.ts";
-import { foldersUp, identityOf, isInside, readBytes, statOf } from "./files.ts";
+import { foldersUp, identityOf, isInside, readBytes, stampOf } from "./files.ts";
 
 /** What a result hangs on. All paths are absolute. */
 export interface Reads {
@@ -10,10 +10,12 @@ export interface Reads {
   readonly missing: Set<string>;
   /** Files that are there but could not be read, each with the reason as a sentence. */
   readonly refused: Map<string, string>;
+  /** The `stampOf` every path that was looked for on the disk, from just before. */
+  readonly stamps: Map<string, string>;
 }
 
 export function createReads(): Reads {
-  return { files: new Set(), missing: new Set(), refused: new Map() };
+  return { files: new Set(), missing: new Set(), refused: new Map(), stamps: new Map() };
 }
 
 export interface ReaderOptions {
@@ -24,7 +26,6 @@ export interface ReaderOptions {
 }
 
 interface SavedText {
-  /** Changes when the file does. */
   readonly stamp: string;
   readonly text: string;
 }
@@ -56,7 +57,7 @@ export class Reader {
   read(path: string, reads?: Reads): string | undefined {
     const absolute = resolve(path);
     try {
-      const text = this.unsaved?.(absolute) ?? this.readSaved(absolute);
+      const text = this.unsaved?.(absolute) ?? this.readSaved(absolute, reads);
       reads?.[text === undefined ? "missing" : "files"].add(absolute);
       return text;
     } catch (error) {
@@ -66,11 +67,11 @@ export class Reader {
     }
   }
 
-  private readSaved(path: string): string | undefined {
-    const stats = statOf(path);
-    if (!stats?.isFile()) return undefined;
+  private readSaved(path: string, reads: Reads | undefined): string | undefined {
+    const stamp = stampOf(path);
+    if (!reads?.stamps.has(path)) reads?.stamps.set(path, stamp);
+    if (stamp === "") return undefined;
     if (!this.allows(path)) throw new ProjectError(`${path} is outside the project, so it is not read`);
-    const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
     const known = this.saved.get(path);
     if (known?.stamp === stamp) return known.text;
     const text = decodeSource(readBytes(path));

@@ -4,6 +4,7 @@ import type { LinkOptions } from "../../api/link.ts";
 import type { Program } from "../../api/program.ts";
 import type { SourceText } from "../../base/decode.ts";
 import type { Diagnostic } from "../../base/diagnostics.ts";
+import type { IncludeResolver } from "../../front/preprocess/includes.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { adaptImports } from "../embedded/imports.ts";
 import { installedChunks } from "../presets/chunks.ts";
@@ -50,6 +51,16 @@ function explainRefusal(diagnostic: Diagnostic, { refused }: Reads): Diagnostic 
   return { ...diagnostic, notes: [...reasons.map((message) => ({ message })), ...diagnostic.notes] };
 }
 
+/** A preset may try a shader in several ways, and each try must get the same texts. */
+function remembering(include: IncludeResolver): IncludeResolver {
+  const answers = new Map<string, ReturnType<IncludeResolver>>();
+  return (path, from, isAngled) => {
+    const key = `${path}\n${from}`;
+    if (!answers.has(key)) answers.set(key, include(path, from, isAngled));
+    return answers.get(key);
+  };
+}
+
 export function prepareUnit(project: Project, unit: Unit, context: UnitContext = {}): PreparedUnit {
   const { path, text } = unit;
   const {
@@ -73,7 +84,7 @@ export function prepareUnit(project: Project, unit: Unit, context: UnitContext =
     env: settings.env,
     extensions: settings.extensions,
     limits: settings.limits,
-    include,
+    include: remembering(include),
     preset,
     prelude: prelude.length === 0 ? undefined : prelude,
     chunks: installedChunks(preset, path),
