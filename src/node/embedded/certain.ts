@@ -20,6 +20,8 @@ const SELF_CONTAINED_CODES = new Set([
   "index-range",
   "not-assignable",
   "glslify",
+  "include-cycle",
+  "include-limit",
 ]);
 
 /** Faults that an unknown value, or unknown text further down, may mend. */
@@ -124,6 +126,8 @@ class Doubts {
     if (OPEN_ENDED_CODES.has(code) || message.includes(STAND_IN) || this.touchesHole(range)) return false;
     if (notes.some((note) => note.sourceLine?.includes(STAND_IN) && note.message.includes("expansion"))) return false;
     if (this.isInGroup(range) || this.namesDoubtful(this.statementAt(range[0]))) return false;
+    // Only an engine's chunks are named in angle brackets, and a piece does not say which engine it is for.
+    if (code === "missing-include" && !diagnostic.sourceLine.includes("<")) return true;
     return range[0] < this.openFrom || SELF_CONTAINED_CODES.has(code);
   }
 
@@ -140,7 +144,7 @@ class Doubts {
       // If the text does not parse with our stand-ins, the parser is out of step from here on.
       if (diagnostic.code === "syntax" && (!isCertain || this.isBesideHole(statement))) break;
       if (isCertain) certain.push(diagnostic);
-      else if (range[0] >= this.openFrom) doubtfulUntil = statement[1];
+      else if (diagnostic.code === "undeclared" && range[0] >= this.openFrom) doubtfulUntil = statement[1];
       // The parser's recovery may have skipped what an unknown part needs.
       if (diagnostic.code === "syntax") break;
     }

@@ -4,6 +4,7 @@ import type { Stage } from "../../lang/stages.ts";
 import { looseTemplates } from "./broken.ts";
 import { fillHoles, type Hole, STAND_IN } from "./holes.ts";
 import { Document, MappedText, type Piece } from "./mapped-text.ts";
+import { mayEmbed } from "./marks.ts";
 import { HOLE, hasMain, scan } from "./scan.ts";
 import { inferStage } from "./stage.ts";
 import {
@@ -42,18 +43,11 @@ interface Context {
   readonly name: string | undefined;
   readonly defines: Record<string, string>;
   readonly isOpen: boolean;
+  /** A call or a tag may take away the blanks at its start. */
+  readonly mayBeTrimmed: boolean;
 }
 
-export function isScript(path: string): boolean {
-  return /\.(?:[cm]?[jt]s|[jt]sx)$/i.test(path) && !/\.d\.[cm]?ts$/i.test(path);
-}
-
-export const SHADER_MARK = /glsl\s*(?:\*\/[\s\w.]*)?`/i;
-
-/** A quick test, which spares nearly every script the parser. */
-export function mayEmbed(code: string): boolean {
-  return SHADER_MARK.test(code);
-}
+export { isScript, mayEmbed } from "./marks.ts";
 
 function createShader(
   path: string,
@@ -62,7 +56,9 @@ function createShader(
   pieces: readonly Piece[],
   context: Context,
 ): EmbeddedShader {
-  const cooked = new MappedText(path, pieces);
+  const written = new MappedText(path, pieces);
+  const blanks = context.mayBeTrimmed ? /^\s+(?=#\s*version)/.exec(written.text)?.[0].length : undefined;
+  const cooked = blanks === undefined ? written : new MappedText(path, written.slice(blanks, written.text.length));
   const { mapped, holes } = fillHoles(cooked);
   const tokens = scan(mapped.text);
   const { name, defines, isOpen } = context;
@@ -120,10 +116,18 @@ function isWorkedOn(node: SyntaxNode, script: Script): boolean {
   return /^(BinaryExpression|TemplateLiteral|ArrayExpression)$/.test(parent?.type ?? "");
 }
 
+function mayTrim(node: SyntaxNode | undefined): boolean {
+  if (node?.type === "TaggedTemplateExpression") return true;
+  const method = node?.type === "CallExpression" ? childOf(node, "callee") : node;
+  return method?.type === "MemberExpression" && /^trim(Start|Left)?$/.test(nameOf(method) ?? "");
+}
+
 function contextOf(template: Template, document: Document, script: Script): Context {
   let node: SyntaxNode = template;
   let holder = script.parentOf(node);
-  while (holder !== undefined && (holder.type === "TaggedTemplateExpression" || TRANSPARENT_TYPES.has(holder.type))) {
+  let mayBeTrimmed = false;
+  while (holder !== undefined && (mayTrim(holder) || TRANSPARENT_TYPES.has(holder.type))) {
+    mayBeTrimmed ||= mayTrim(holder);
     node = holder;
     holder = script.parentOf(node);
   }
@@ -137,7 +141,8 @@ function contextOf(template: Template, document: Document, script: Script): Cont
     return object?.type === "ObjectExpression" ? (object as ObjectExpression) : [];
   });
   const [defines, hasUnknown] = objects.length > 0 ? definesIn(objects[0], document, script) : [{}, false];
-  return { name, defines, isOpen: hasUnknown || uses.some((use) => isWorkedOn(use, script)) };
+  mayBeTrimmed ||= uses.some((use) => mayTrim(script.parentOf(use)));
+  return { name, defines, isOpen: hasUnknown || uses.some((use) => isWorkedOn(use, script)), mayBeTrimmed };
 }
 
 /** Never throws: of a script that does not parse, it gives the templates that it can make out. */
@@ -147,7 +152,7 @@ export function findEmbedded(code: string, path: string): EmbeddedShader[] {
   const script = readScript(code, path);
   if (script === undefined) {
     return looseTemplates(document).map(({ start, end, pieces, name }) =>
-      createShader(path, start, end, pieces, { name, defines: {}, isOpen: true }),
+      createShader(path, start, end, pieces, { name, defines: {}, isOpen: true, mayBeTrimmed: true }),
     );
   }
   return script.templates.map((template) => {

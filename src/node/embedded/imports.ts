@@ -40,7 +40,7 @@ interface ScannedFile {
 
 const NEEDS_REWRITING = /#[ \t]*(?:pragma[ \t]+glslify|include[ \t]*(?:[^ \t"<]|"[^"\n]*"[ \t]*;))/;
 const MODULE_PATH = /^glslify:(\d+)$/;
-const FAULT_MARK = "glslify: ";
+const FAULT = /\[tepui ([a-z-]+)\] (.*)/;
 
 function textOf(source: SourceText): string {
   return decodeSource(source).replace(/^\ufeff/, "");
@@ -129,7 +129,8 @@ class Adapter {
       if (pragma === undefined) continue;
       let text = "";
       if (pragma.kind === "require") text = this.require(pragma, document.name, renames);
-      if (pragma.kind === "malformed") text = fault("write `name = require(path)` or `export(name)` after `glslify:`");
+      if (pragma.kind === "malformed")
+        text = faultLine("write `name = require(path)` or `export(name)` after `glslify:`");
       const { start, end } = directive;
       const continuedLines = document.text.slice(start, end).match(/\r\n?|\n/g) ?? [];
       yield { start, end, text: text + continuedLines.join("") };
@@ -162,10 +163,10 @@ class Adapter {
   /** Gives the line that takes the pragma's place, and makes the alias mean the module's export. */
   private require({ alias, path, bindings }: Requirement, from: string, renames: Renames): string {
     const found = this.findModule(path, from);
-    if (found === undefined) return fault(`cannot find the module \`${path}\``);
-    if (this.openModules.includes(found.name)) return fault(`the module \`${path}\` requires itself`);
+    if (found === undefined) return faultLine(`cannot find the module \`${path}\``);
+    if (this.openModules.includes(found.name)) return faultLine(`the module \`${path}\` requires itself`);
     if (this.openModules.length > MAX_INCLUDE_DEPTH || this.modules.length > MAX_INCLUDES) {
-      return fault("there are too many modules");
+      return faultLine("there are too many modules");
     }
     const bound: Renames = new Map([...bindings].map(([name, value]) => [name, renamed(value, renames)]));
     const identity = JSON.stringify([found.name, ...[...bound].sort()]);
@@ -174,7 +175,7 @@ class Adapter {
       this.openModules.push(found.name);
       const exported = this.instantiate(found, bound, renames.get(alias) ?? alias);
       this.openModules.pop();
-      if (exported === undefined) return fault(`the module \`${path}\` has no \`#pragma glslify: export(name)\``);
+      if (exported === undefined) return faultLine(`the module \`${path}\` has no \`#pragma glslify: export(name)\``);
       this.exports.set(identity, exported);
       line = `#include "glslify:${this.modules.length - 1}"`;
     }
@@ -216,19 +217,29 @@ class Adapter {
   }
 
   relocate(diagnostic: Diagnostic): Diagnostic {
-    if (this.rewritten.length === 0) return diagnostic;
     const asWritten = (text: string): string => renamed(text, this.writtenNames);
     const placed = moved(diagnostic, (excerpt) => this.originOf(excerpt));
     const notes = placed.notes.map((note) => ({ ...note, message: asWritten(note.message) }));
-    const [, reason] = diagnostic.code === "error-directive" ? diagnostic.message.split(FAULT_MARK) : [];
-    if (reason !== undefined) return { ...placed, code: "glslify", message: reason, notes };
+    const fault = diagnostic.code === "error-directive" ? FAULT.exec(diagnostic.message) : null;
+    if (fault !== null) return { ...placed, code: fault[1], message: fault[2], notes };
     return { ...placed, message: asWritten(placed.message), notes };
   }
 }
 
 /** As a directive, a fault is reported only where the preprocessor gets to it. */
-function fault(message: string): string {
-  return `#error ${FAULT_MARK}${message}`;
+export function faultLine(message: string, code = "glslify"): string {
+  // A comment's start, in a path, would cut the line short.
+  return `#error [tepui ${code}] ${message.replace(/\/(?=[/*])/g, "/ ")}`;
+}
+
+/** The imports that failed in a text that will not be compiled, as a compile would report those outside conditionals. */
+export function importFaults(document: Document): Diagnostic[] {
+  if (!FAULT.test(document.text)) return [];
+  return directivesOf(scan(document.text)).flatMap(({ start, end, depth }) => {
+    const [, code, message] = FAULT.exec(document.text.slice(start, end)) ?? [];
+    if (code === undefined || depth > 0) return [];
+    return { severity: "error" as const, code, message, ...document.excerpt(start, end), notes: [] };
+  });
 }
 
 /** Make one for each compile: a glslify module is given out only once. */

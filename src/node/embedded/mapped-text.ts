@@ -101,6 +101,17 @@ export class MappedText extends Document {
     return [piece.origin, piece.start + inside, piece.start + inside + 1];
   }
 
+  /** A part of this text, as pieces of its origins. */
+  slice(start: number, end: number): Piece[] {
+    const first = countAtMost(this.offsets, start) - 1;
+    return this.pieces.slice(first, countAtMost(this.offsets, end - 1)).map((piece, index) => {
+      const offset = this.offsets[first + index];
+      const [from, to] = [Math.max(start - offset, 0), Math.min(end - offset, piece.text.length)];
+      const text = piece.text.slice(from, to);
+      return isCopy(piece) ? { ...piece, text, start: piece.start + from, end: piece.start + to } : { ...piece, text };
+    });
+  }
+
   /** The offset here of an offset in the origins, if that place went into this text. */
   offsetOf(originOffset: number): number | undefined {
     const inside = this.pieces.findIndex(({ start, end }) => start <= originOffset && originOffset < end);

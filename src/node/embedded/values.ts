@@ -82,14 +82,18 @@ export class Evaluator {
     return nameOf(childOf(meant, "object")) === "String" && nameOf(meant) === "raw";
   }
 
-  private templateText(template: Template, depth: number): Piece[] {
+  /** The texts around a template's holes. */
+  partsOf(template: Template): Piece[][] {
     const isRaw = this.isRawTag(childOf(this.script.parentOf(template), "tag"));
-    return template.quasis.flatMap((quasi, index) => {
-      const [start, end] = rangeOf(quasi);
-      const text = this.cook(start, end, isRaw);
-      if (quasi.tail) return text;
-      const [nextStart] = rangeOf(template.quasis[index + 1]);
-      return [...text, ...this.textOf(template.expressions[index] as Expression, [end, nextStart], depth)];
+    return template.quasis.map((quasi) => this.cook(...rangeOf(quasi), isRaw));
+  }
+
+  private templateText(template: Template, depth: number): Piece[] {
+    const { quasis, expressions } = template;
+    return this.partsOf(template).flatMap((part, index) => {
+      if (index === expressions.length) return part;
+      const hole: [number, number] = [rangeOf(quasis[index])[1], rangeOf(quasis[index + 1])[0]];
+      return [...part, ...this.textOf(expressions[index] as Expression, hole, depth)];
     });
   }
 

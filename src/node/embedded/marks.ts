@@ -1,0 +1,9 @@
+/** Quick tests, which spare nearly every file the parser. */
+
+export function isScript(path: string): boolean {
+  return /\.(?:[cm]?[jt]s|[jt]sx)$/i.test(path) && !/\.d\.[cm]?ts$/i.test(path);
+}
+
+export function mayEmbed(code: string): boolean {
+  return /glsl\s*(?:\*\/[\s\w.]*)?`/i.test(code);
+}
