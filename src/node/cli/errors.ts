@@ -1,3 +1,30 @@
+import type { Diagnostic } from "../../base/diagnostics.ts";
+import { ProjectError } from "../project/errors.ts";
+
 export const Exit = { success: 0, shaderFault: 1, wrongCall: 2, internalError: 70 } as const;
 
-export { ProjectError as UsageError } from "../project/errors.ts";
+export { ProjectError as UsageError };
+
+/** A wrong call that has places to show. */
+export class ConfigError extends ProjectError {
+  readonly faults: readonly Diagnostic[];
+
+  constructor(faults: readonly Diagnostic[]) {
+    super(faults.map(({ file, line, message }) => `${file}:${line}: ${message}`).join("; "));
+    this.faults = faults;
+  }
+}
+
+/** The library words a wrong option for a programmer; here it came from a flag. Any other error stays as it is. */
+export function asUsage(error: unknown): unknown {
+  const complaint = error instanceof TypeError && /^(?:\w+: )?options\.(.*)/s.exec(error.message);
+  return complaint ? new ProjectError(complaint[1]) : error;
+}
+
+export function withFlags<Result>(call: () => Result): Result {
+  try {
+    return call();
+  } catch (error) {
+    throw asUsage(error);
+  }
+}

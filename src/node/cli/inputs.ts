@@ -1,11 +1,14 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, normalize, resolve, sep } from "node:path";
+import { decodeSource } from "../../base/decode.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { STAGES, type Stage } from "../../lang/stages.ts";
-import { readBytes, statOf } from "../project/files.ts";
-import { isSurelyShader, parseShaderName } from "../project/suffixes.ts";
+import { isInside, readBytes, statOf } from "../project/files.ts";
+import type { Project } from "../project/project.ts";
+import { isGlslFile, isSurelyShader, parseShaderName, stageOfPragma } from "../project/suffixes.ts";
 import { UsageError } from "./errors.ts";
 import { readStandardInput } from "./files.ts";
+import { projectOf, settingsOf } from "./settings.ts";
 
 export const STANDARD_INPUT = "<stdin>";
 
@@ -13,6 +16,14 @@ export interface FoundFile {
   readonly path: string;
   /** The user gave this very file, and not a folder or a pattern that holds it. */
   readonly isNamed: boolean;
+}
+
+/** Plain data, which can go to another thread. */
+export interface Source extends FoundFile {
+  /** `undefined` if only the text can tell. */
+  readonly stage: Stage | undefined;
+  /** What came from standard input. */
+  readonly piped?: Uint8Array;
 }
 
 export interface Input extends FoundFile {
@@ -66,32 +77,68 @@ export async function findFiles(paths: readonly string[], search: Search): Promi
 
 const SUFFIX_HINT = "a shader's name ends in .vert, .frag, .vs, .fs, .vert.glsl or the like; for others, pass --stage";
 
-function unknownStage(path: string): UsageError {
+export function unknownStage(path: string): UsageError {
   const subject = path === STANDARD_INPUT ? "standard input" : path;
   const rename = path === STANDARD_INPUT ? "" : ", or name the file like mesh.vert or mesh.frag";
   return new UsageError(`cannot tell the stage of ${subject}`, `pass --stage ${STAGES.join("|")}${rename}`);
 }
 
-/** Folders and patterns yield nothing from under `outputFolder`, unless that is where the user points. */
-export async function findShaders(paths: readonly string[], stage?: Stage, outputFolder?: string): Promise<Input[]> {
-  const output = outputFolder === undefined ? undefined : join(resolve(outputFolder), sep);
-  const isOutput = (path: string): boolean => output !== undefined && join(resolve(path), sep).startsWith(output);
+function bytesOf({ path, piped }: Source): Uint8Array {
+  return piped ?? readBytes(path);
+}
+
+export function textOf(source: Source): string {
+  return decodeSource(bytesOf(source));
+}
+
+export interface SourceSearch {
+  readonly project: Project;
+  /** `--stage` */
+  readonly stage?: Stage;
+  /** Folders and patterns yield nothing from under it, unless that is where the user points. */
+  readonly outputFolder?: string;
+  /** Whether a folder or a pattern yields this file too, though nothing gives its stage. */
+  alsoWants?(path: string): boolean;
+}
+
+/** The files that a command works on, in the order of their paths. */
+export async function findSources(paths: readonly string[], search: SourceSearch): Promise<Source[]> {
+  const { project, stage, outputFolder } = search;
+  const isOutput = (path: string): boolean => outputFolder !== undefined && isInside(path, outputFolder);
   const skipsOutput = !paths.some(isOutput);
+  const isShader = (path: string, isInFolder: boolean): boolean => {
+    if (isInFolder && !isGlslFile(path)) return isSurelyShader(path);
+    return (parseShaderName(path) ?? stage ?? settingsOf(project, path).stage) !== undefined;
+  };
   const wants = (path: string, isInFolder: boolean): boolean => {
     if (skipsOutput && isOutput(path)) return false;
-    if (!isInFolder) return stage !== undefined || parseShaderName(path) !== undefined;
-    return isSurelyShader(path) || (stage !== undefined && /\.glsl$/i.test(path));
+    return (isShader(path, isInFolder) || search.alsoWants?.(path) === true) && !settingsOf(project, path).isIgnored;
   };
   const files = await findFiles(paths, { noun: "shaders", hint: SUFFIX_HINT, wants });
 
   // `--stage` is for the files whose names do not say. Where there is none such, it is meant to overrule the name.
   const overrules = stage !== undefined && files.every((file) => file.isNamed && parseShaderName(file.path));
-  const inputs: Input[] = [];
-  for (const file of files) {
-    const ownStage = overrules ? stage : (parseShaderName(file.path)?.stage ?? stage);
-    if (ownStage === undefined) throw unknownStage(file.path);
-    const piped = file.path === STANDARD_INPUT ? await readStandardInput() : undefined;
-    inputs.push({ ...file, stage: ownStage, read: () => piped ?? readBytes(file.path) });
+  const sources: Source[] = [];
+  for (const file of files.sort((a, b) => (a.path < b.path ? -1 : 1))) {
+    const settings = settingsOf(project, file.path);
+    const ownStage = overrules ? stage : (parseShaderName(file.path)?.stage ?? stage ?? settings.stage);
+    // A pipe, such as /dev/stdin, can be read only once.
+    const isPipe = file.isNamed && statOf(file.path)?.isFile() === false;
+    const piped = file.path === STANDARD_INPUT ? await readStandardInput() : isPipe ? readBytes(file.path) : undefined;
+    const source = { ...file, stage: ownStage, piped };
+    const mayHavePragma = ownStage === undefined && file.isNamed;
+    sources.push(mayHavePragma ? { ...source, stage: stageOfPragma(textOf(source)) } : source);
   }
-  return inputs;
+  return sources;
+}
+
+export function inputOf(source: Source): Input {
+  const { path, isNamed, stage } = source;
+  if (stage === undefined) throw unknownStage(path);
+  return { path, isNamed, stage, read: () => bytesOf(source) };
+}
+
+/** For a command that must know the stage of every file. */
+export async function findShaders(paths: readonly string[], stage?: Stage, project = projectOf({})): Promise<Input[]> {
+  return (await findSources(paths, { project, stage })).map(inputOf);
 }

@@ -2,34 +2,37 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { COMMANDS } from "./commands/index.ts";
 import { Exit, UsageError } from "./errors.ts";
-import { hasColor, printError, watchStreams } from "./terminal.ts";
+import { hasColor, printError, printUsageError, watchStreams } from "./terminal.ts";
 
 const FOOTER = `
 Examples:
   tepui check shaders/
-  tepui build mesh.vert mesh.frag --out-dir dist
+  tepui build shaders/ --minify --out-dir dist
+  tepui build mesh.vert mesh.frag --target wgsl --out-dir dist
   tepui reflect mesh.vert mesh.frag --format json
 
 The exit status is 0 for success, 1 for a fault in a shader, and 2 for a wrong call.`;
 
 async function dispatch(args: readonly string[]): Promise<number> {
   const program = new Command("tepui")
-    .description("Check, link, reflect and print GLSL shaders.")
+    .description("Check, minify, translate, run and debug GLSL shaders.")
     .version(manifest.version)
     .addHelpText("after", FOOTER)
     .configureOutput({ getOutHasColors: () => hasColor(process.stdout), getErrHasColors: () => false })
     .exitOverride();
   let status: number = Exit.success;
   const wanted = COMMANDS.has(args[0]) ? [...COMMANDS].filter(([name]) => name === args[0]) : COMMANDS;
+  let words = args;
   for (const [name, load] of wanted) {
     const definition = await load();
     const command = program.command(name).showHelpAfterError(`(see tepui ${name} --help)`);
     definition.define(command);
+    if (name === args[0]) words = definition.translate?.(args) ?? args;
     command.action(async () => {
       status = await definition.run(command.processedArgs.flat(), command.opts() as never);
     });
   }
-  await program.parseAsync(args, { from: "user" });
+  await program.parseAsync(words, { from: "user" });
   return status;
 }
 
@@ -41,7 +44,7 @@ export async function main(args: readonly string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.success : Exit.wrongCall;
     if (error instanceof UsageError) {
-      printError(error.message, error.hint);
+      printUsageError(error);
       return Exit.wrongCall;
     }
     if (process.env.TEPUI_DEBUG) throw error;

@@ -2,9 +2,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { didYouMean } from "../../base/suggest.ts";
 import { DEFAULT_LIMITS, type ExtensionChoice, type Limits } from "../../lang/device.ts";
 import { ENVIRONMENTS, type Environment } from "../../lang/dialect.ts";
-import { EXTENSIONS, tableNamesOf } from "../../lang/extensions.ts";
 import { STAGES, type Stage } from "../../lang/stages.ts";
+import { PRESET_NAMES } from "../../service/presets/names.ts";
+import { extensionHint, isKnownExtension } from "../project/extension-names.ts";
+import { type Settings, WARNING_LEVELS, type WarningLevel } from "../project/settings.ts";
 import { stageOfWord } from "../project/suffixes.ts";
+import { WARNING_CODES } from "../project/warnings.ts";
 import { UsageError } from "./errors.ts";
 
 /** The flags that several commands share. */
@@ -15,10 +18,15 @@ export interface ShaderFlags {
   stage?: Stage;
   env?: Environment;
   library?: boolean;
+  /** A path, or `false` for `--no-config`. */
+  config?: string | false;
+  preset?: Settings["preset"];
+  prelude?: string[];
+  warning?: [code: string, level: WarningLevel][];
   extension?: [name: string, isOffered: boolean][];
   onlyExtensions?: string[];
   limit?: Partial<Limits>;
-  format: "text" | "json";
+  format: "text" | "json" | "sarif";
 }
 
 export interface LinkFlags {
@@ -27,6 +35,11 @@ export interface LinkFlags {
   complete?: boolean;
   separable?: boolean;
   capture?: string[];
+}
+
+export interface BatchFlags {
+  watch?: boolean;
+  jobs?: number;
 }
 
 export function splitAssignment(text: string): [name: string, value: string | undefined] {
@@ -61,10 +74,9 @@ function parseSwitch(text: string): boolean {
   throw new InvalidArgumentError("The value is on or off.");
 }
 
-/** A device's whole list may name what we do not know, but a single name that changes nothing is a slip. */
 function knownExtension(name: string): string {
-  if (tableNamesOf(name).some((each) => EXTENSIONS.has(each))) return name;
-  const hint = didYouMean(name.replace(/^GL_/, ""), EXTENSIONS.keys());
+  if (isKnownExtension(name)) return name;
+  const hint = extensionHint(name);
   throw new InvalidArgumentError(`No shader extension is named ${name}${hint === undefined ? "." : `; ${hint}`}`);
 }
 
@@ -88,13 +100,36 @@ function parseLimit(text: string, earlier: Partial<Limits> = {}): Partial<Limits
   return { ...earlier, [name]: typeof usual === "number" ? Number(parts[0]) : parts.map(Number) };
 }
 
-export function addFormatFlag(command: Command): Command {
-  const description = "json puts the result and the diagnostics in one object";
-  return command.addOption(new Option("--format <format>", description).choices(["text", "json"]).default("text"));
+function parseWarning(text: string): [string, WarningLevel][] {
+  const [code, written] = splitAssignment(text);
+  const level = WARNING_LEVELS.find((each) => each === written);
+  if (level === undefined) throw new InvalidArgumentError("Write CODE=off, CODE=warning or CODE=error.");
+  if (code === "all" || WARNING_CODES.includes(code)) return [[code === "all" ? "*" : code, level]];
+  throw new InvalidArgumentError(
+    `No warning has that code; ${didYouMean(code, WARNING_CODES) ?? "each shows its own."}`,
+  );
 }
 
-export function addShaderFlags(command: Command): Command {
-  return addFormatFlag(command)
+export function addFormatFlag(command: Command, otherFormats: readonly string[] = []): Command {
+  const description = "json puts the result and the diagnostics in one object";
+  const formats = ["text", "json", ...otherFormats];
+  return command.addOption(new Option("--format <format>", description).choices(formats).default("text"));
+}
+
+/** For a command that works through many files. */
+export function addBatchFlags(command: Command): Command {
+  return command
+    .option("--watch", "run again whenever a file changes")
+    .option("-j, --jobs <threads>", "by default one to each core, if the run is long", parseJobs);
+}
+
+function parseJobs(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Write a whole number from 1.");
+  return Number(text);
+}
+
+export function addShaderFlags(command: Command, otherFormats?: readonly string[]): Command {
+  return addFormatFlag(command, otherFormats)
     .optionsGroup("Compiling:")
     .option("-D, --define <name[=value]>", "define a macro; the value is 1 if left out", repeatable(parseDefine))
     .option(
@@ -105,6 +140,21 @@ export function addShaderFlags(command: Command): Command {
     .option("--stage <stage>", `for files whose names do not say: ${STAGES.join(", ")}`, parseStage)
     .addOption(new Option("--env <env>", "whose rules apply; by default, #version decides").choices(ENVIRONMENTS))
     .option("--library", "the files need no main")
+    .addOption(
+      new Option("--preset <engine>", "the engine that completes the shaders").choices([...PRESET_NAMES, "none"]),
+    )
+    .option(
+      "--prelude <file>",
+      "what your own engine adds before each shader",
+      repeatable((file) => [file]),
+    )
+    .option(
+      "--warning <code=level>",
+      "off, warning or error; the code all stands for the rest",
+      repeatable(parseWarning),
+    )
+    .option("--config <file>", "by default, the nearest tepui.config.json above each file")
+    .option("--no-config", "read no tepui.config.json")
     .optionsGroup("The device (by default it offers all that tepui knows):")
     .option("--extension <name[=on|off]>", "it has, or lacks, this extension", repeatable(parseExtension))
     .option("--only-extensions <names>", 'it has these extensions and no others; "" for none', repeatable(parseList))
@@ -121,7 +171,10 @@ export function addLinkFlags(command: Command): Command {
     .option("--capture <names>", "outputs that transform feedback captures", repeatable(parseList));
 }
 
-export function extensionChoice({ extension, onlyExtensions }: ShaderFlags): ExtensionChoice | undefined {
+export function extensionChoice({
+  extension,
+  onlyExtensions,
+}: Omit<ShaderFlags, "format">): ExtensionChoice | undefined {
   if (onlyExtensions === undefined) return extension && Object.fromEntries(extension);
   if (extension !== undefined) throw new UsageError("pass either --extension or --only-extensions");
   return onlyExtensions;

@@ -1,97 +1,91 @@
-import { resolve } from "node:path";
-import { type CompileOptions, compile, link, type Program, type Shader } from "../../api/index.ts";
-import { parseShaderName } from "../project/suffixes.ts";
-import { UsageError } from "./errors.ts";
-import { IncludeFinder } from "./files.ts";
-import type { Input } from "./inputs.ts";
-import { extensionChoice, type LinkFlags, type ShaderFlags } from "./options.ts";
+import type { LinkOptions } from "../../api/link.ts";
+import { createProgram, type Program, partsOf } from "../../api/program.ts";
+import { decodeSource } from "../../base/decode.ts";
+import { type Diagnostic, hasErrors } from "../../base/diagnostics.ts";
+import { alone, groupByName, isOnePipeline } from "../project/groups.ts";
+import type { Project } from "../project/project.ts";
+import { createReads } from "../project/reader.ts";
+import { type CompiledUnit, compileUnit, linkUnits, type Unit, type UnitContext } from "../project/units.ts";
+import { applyLevels } from "../project/warnings.ts";
+import { withFlags } from "./errors.ts";
+import type { Input, Source } from "./inputs.ts";
+import type { LinkFlags, ShaderFlags } from "./options.ts";
+import { projectOf, settingsOf } from "./settings.ts";
 import { mapWithProgress } from "./terminal.ts";
 
 /** The files of one program. */
 export type Group = readonly Input[];
 
-function groupBy(inputs: Group, keyOf: (input: Input) => string): Group[] {
-  const groups = new Map<string, Input[]>();
-  for (const input of inputs) {
-    const key = keyOf(input);
-    groups.set(key, [...(groups.get(key) ?? []), input]);
-  }
-  return [...groups.values()];
-}
-
-function isOnePipeline(inputs: Group): boolean {
-  const stages = new Set(inputs.map((input) => input.stage));
-  return stages.size === inputs.length && (inputs.length === 1 || !stages.has("compute"));
-}
-
-function alone(inputs: Group): Group[] {
-  return inputs.map((input) => [input]);
-}
-
-function groupByName(inputs: Group): Group[] {
-  const stemOf = ({ path, stage }: Input): string =>
-    stage === "compute" ? `compute ${resolve(path)}` : resolve(parseShaderName(path)?.stem ?? path);
-  const familyOf = ({ path }: Input): string => parseShaderName(path)?.family ?? "";
-  return groupBy(inputs, stemOf)
-    .flatMap((group) => (isOnePipeline(group) ? [group] : groupBy(group, familyOf)))
-    .flatMap((group) => (isOnePipeline(group) ? [group] : alone(group)));
-}
-
 /** Stages with the same name form a program. With `joinsNamed`, so do files that were given as one pipeline. */
-export function groupInputs(inputs: Group, flags: LinkFlags, joinsNamed: boolean): Group[] {
-  if (flags.link !== undefined) return flags.link ? [inputs] : alone(inputs);
-  const isNamedPipeline = inputs.every((input) => input.isNamed) && isOnePipeline(inputs);
-  return joinsNamed && isNamedPipeline ? [inputs] : groupByName(inputs);
+export function groupInputs<File extends Source>(
+  files: readonly File[],
+  flags: LinkFlags,
+  joinsNamed: boolean,
+): (readonly File[])[] {
+  if (flags.link !== undefined) return flags.link ? [files] : alone(files);
+  const isNamedPipeline = files.every((file) => file.isNamed) && isOnePipeline(files);
+  return joinsNamed && isNamedPipeline ? [files] : groupByName(files);
 }
 
-export function pathsOf(group: Group): string[] {
-  return group.map((input) => input.path);
+export function pathsOf(group: readonly Source[]): string[] {
+  return group.map((file) => file.path);
 }
 
-/** The library words a wrong option for a programmer; here it came from a flag. */
-function withFlags<Result>(call: () => Result): Result {
-  try {
-    return call();
-  } catch (error) {
-    const complaint = error instanceof TypeError && /^(?:\w+: )?options\.(.*)/s.exec(error.message);
-    throw complaint ? new UsageError(complaint[1]) : error;
-  }
+export function linkOptionsOf({ complete, separable, capture }: LinkFlags): LinkOptions {
+  return { complete, separable, transformFeedbackVaryings: capture };
 }
 
-/** Compiles and links as the flags say. */
+export interface OpenProgram {
+  /** Its diagnostics are as the user should see them. */
+  readonly program: Program;
+  readonly units: readonly CompiledUnit[];
+  /** Likewise, those of a result that was made of the program. */
+  diagnosticsOf(result: { readonly diagnostics: readonly Diagnostic[] }): Diagnostic[];
+}
+
+/** Compiles and links as the flags and each file's config say. */
 export class Toolchain {
-  readonly includes: IncludeFinder;
+  readonly project: Project;
   private readonly flags: ShaderFlags & LinkFlags;
 
   constructor(flags: ShaderFlags & LinkFlags) {
     this.flags = flags;
-    this.includes = new IncludeFinder(flags.includeDir ?? []);
+    this.project = projectOf(flags);
   }
 
-  /** Calls `compile`, or a function that takes the same arguments. */
-  apply<Result>(call: (source: Uint8Array, options: CompileOptions) => Result, input: Input): Result {
-    const { flags } = this;
-    const options: CompileOptions = {
-      stage: input.stage,
-      name: input.path,
-      env: flags.env,
-      library: flags.library,
-      defines: flags.define && Object.fromEntries(flags.define),
-      extensions: extensionChoice(flags),
-      limits: flags.limit,
-      include: (path, from) => this.includes.find(path, from),
+  /** Only the settings make a library of a file. */
+  unitOf({ path, stage, read }: Input, context: UnitContext = {}): [Unit, UnitContext] {
+    const { reads = createReads(), variant = {} } = context;
+    const settings = context.settings ?? settingsOf(this.project, path, reads);
+    return [
+      { path, stage, text: decodeSource(read()), library: settings.library ?? false },
+      { reads, variant, settings },
+    ];
+  }
+
+  compile(input: Input, context?: UnitContext): CompiledUnit {
+    return withFlags(() => compileUnit(this.project, ...this.unitOf(input, context)));
+  }
+
+  open(group: Group, units: readonly CompiledUnit[] = group.map((input) => this.compile(input))): OpenProgram {
+    const linked = withFlags(() => linkUnits(units, linkOptionsOf(this.flags)));
+    const settings = group.map(({ path }) => settingsOf(this.project, path));
+    const levelled = (found: readonly Diagnostic[]): Diagnostic[] => applyLevels(found, pathsOf(group), settings);
+    const diagnostics = levelled(linked.diagnostics);
+    const ok = linked.program.ok && !hasErrors(diagnostics);
+    const parts = (ok && partsOf(linked.program)) || { linked: null, assumptions: [] };
+    return {
+      program: createProgram({ ok, diagnostics, reflection: linked.program.reflection }, parts),
+      units,
+      diagnosticsOf: (result) => [
+        ...diagnostics,
+        ...levelled(linked.restore(result.diagnostics.slice(diagnostics.length))),
+      ],
     };
-    return withFlags(() => call(input.read(), options));
-  }
-
-  compile(input: Input): Shader {
-    return this.apply(compile, input);
   }
 
   link(group: Group): Program {
-    const { complete, separable, capture } = this.flags;
-    const shaders = group.map((input) => this.compile(input));
-    return withFlags(() => link(shaders, { complete, separable, transformFeedbackVaryings: capture }));
+    return this.open(group).program;
   }
 
   /** Keeps only what `use` makes of each program, so that a long run holds one tree at a time. */

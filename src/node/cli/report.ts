@@ -1,26 +1,32 @@
 import type { Diagnostic } from "../../base/diagnostics.ts";
 import { formatDiagnostics } from "../../base/format.ts";
 import { countOf } from "../../base/words.ts";
+import { keyOf } from "../project/warnings.ts";
 import { Exit } from "./errors.ts";
 import type { ShaderFlags } from "./options.ts";
 import { hasColor, printMessage, printResult } from "./terminal.ts";
 
-function jsonText(value: unknown): string {
+export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 /** Gathers the diagnostics of a run. As text they go out at once; as JSON they wait for the one result. */
 export class Report {
   readonly isJson: boolean;
-  private readonly diagnostics: Diagnostic[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly seen = new Set<string>();
   private hasFailed = false;
 
   constructor({ format }: Pick<ShaderFlags, "format">) {
-    this.isJson = format === "json";
+    this.isJson = format !== "text";
   }
 
   get ok(): boolean {
     return !this.hasFailed;
+  }
+
+  get status(): number {
+    return this.ok ? Exit.success : Exit.shaderFault;
   }
 
   /** "2 errors, 1 warning", or empty. */
@@ -32,17 +38,20 @@ export class Report {
     return counts.filter((text) => text !== "").join(", ");
   }
 
+  /** A fault in a file that many shaders include is told once. */
   add(result: { readonly ok: boolean; readonly diagnostics: readonly Diagnostic[] }): void {
     this.hasFailed ||= !result.ok;
-    this.diagnostics.push(...result.diagnostics);
-    if (this.isJson || result.diagnostics.length === 0) return;
-    printMessage(`${formatDiagnostics(result.diagnostics, { color: hasColor(process.stderr) })}\n`);
+    const fresh = result.diagnostics.filter((diagnostic) => !this.seen.has(keyOf(diagnostic)));
+    for (const diagnostic of fresh) this.seen.add(keyOf(diagnostic));
+    this.diagnostics.push(...fresh);
+    if (this.isJson || fresh.length === 0) return;
+    printMessage(`${formatDiagnostics(fresh, { color: hasColor(process.stderr) })}\n`);
   }
 
   /** Prints the result, as `text` or as JSON with `fields`, and gives the exit status. */
-  finish(text: string, fields: object): number {
+  finish(text: string | Uint8Array, fields: object): number {
     const output = this.isJson ? jsonText({ ok: this.ok, diagnostics: this.diagnostics, ...fields }) : text;
-    if (output !== "") printResult(output);
-    return this.ok ? Exit.success : Exit.shaderFault;
+    if (output.length > 0) printResult(output);
+    return this.status;
   }
 }

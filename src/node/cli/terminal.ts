@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
-import { printable } from "../../base/format.ts";
+import { formatDiagnostics, printable } from "../../base/format.ts";
 import { reasonOf } from "../project/errors.ts";
-import { Exit } from "./errors.ts";
+import { ConfigError, Exit, type UsageError } from "./errors.ts";
 
 export function hasColor(stream: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -31,10 +31,11 @@ function clearProgress(): void {
   isProgressShown = false;
 }
 
-export function printResult(text: string): void {
+export function printResult(text: string | Uint8Array): void {
   clearProgress();
   // Results hold some of the shader's own text, such as its pragmas.
-  process.stdout.write(process.stdout.isTTY ? text.replace(/[^\n]+/g, withoutControls) : text);
+  const isShown = process.stdout.isTTY && typeof text === "string";
+  process.stdout.write(isShown ? text.replace(/[^\n]+/g, withoutControls) : text);
 }
 
 /** Keeps the colours, which only change how text looks. */
@@ -53,6 +54,11 @@ export function printError(message: string, hint?: string): void {
   const { bold, cyan, red } = colorsOf(process.stderr);
   printMessage(`${bold(red("error:"))} ${printable(message)}`);
   if (hint !== undefined) printMessage(`  ${bold(cyan("note:"))} ${printable(hint)}`);
+}
+
+export function printUsageError(error: UsageError): void {
+  if (error instanceof ConfigError) printMessage(formatDiagnostics(error.faults, { color: hasColor(process.stderr) }));
+  else printError(error.message, error.hint);
 }
 
 /** Milliseconds before the first word, and between updates. A log gets few lines; a terminal redraws one. */

@@ -16,6 +16,22 @@ function isSpecial(path: string): boolean {
   return stats !== undefined && !stats.isFile();
 }
 
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Puts off a signal that would end the process until the code that is running has returned to the event loop. */
+function holdSignals(): void {
+  const release = (): void => {
+    for (const signal of SIGNALS) process.off(signal, obey);
+  };
+  const obey = (signal: NodeJS.Signals): void => {
+    release();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of SIGNALS) process.on(signal, obey);
+  // Between these two turns the loop polls, and so hears of a signal that came meanwhile.
+  setImmediate(() => setImmediate(release));
+}
+
 /** Writes every file beside its place first, and moves them in only when all are whole. */
 export function writeFiles(files: readonly OutputFile[]): void {
   const special = files.filter(({ path }) => isSpecial(path));
@@ -25,6 +41,9 @@ export function writeFiles(files: readonly OutputFile[]): void {
       const target = identityOf(file.path);
       return { ...file, target, draft: join(dirname(target), `.tepui-${process.pid}-${index}.tmp`) };
     });
+  // These come first, since a pipe may block, and then Ctrl-C must work.
+  for (const { path, content } of special) attempt(`write ${path}`, () => writeFileSync(path, content));
+  holdSignals();
   try {
     for (const { path, content, target, draft } of staged) {
       attempt(`write ${path}`, () => {
@@ -32,7 +51,6 @@ export function writeFiles(files: readonly OutputFile[]): void {
         writeFileSync(draft, content, { mode: statOf(target)?.mode });
       });
     }
-    for (const { path, content } of special) attempt(`write ${path}`, () => writeFileSync(path, content));
     for (const { path, target, draft } of staged) attempt(`write ${path}`, () => renameSync(draft, target));
   } finally {
     for (const { draft } of staged) {

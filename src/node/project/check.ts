@@ -6,7 +6,7 @@ import type { Program } from "../../api/program.ts";
 import { type Diagnostic, hasErrors } from "../../base/diagnostics.ts";
 import { statOf } from "./files.ts";
 import { groupByName } from "./groups.ts";
-import { distinctVariants, type FileSettings, type Project } from "./project.ts";
+import { type Project, variantsOf } from "./project.ts";
 import { createReads, type Reads } from "./reader.ts";
 import type { Defines } from "./settings.ts";
 import { isSurelyShader, parseShaderName } from "./suffixes.ts";
@@ -22,12 +22,6 @@ export interface CheckedUnits {
   readonly program: Program | undefined;
   /** Of the first variant too, in the order given. */
   readonly units: readonly CompiledUnit[];
-}
-
-/** The stages of a program share their macros, so a variant of one is a variant of all. */
-function variantsOf(settings: readonly FileSettings[]): Defines[] {
-  const stated = settings.filter(({ variants }) => variants.some((variant) => Object.keys(variant).length > 0));
-  return stated.length === 0 ? [{}] : distinctVariants(stated.flatMap(({ variants }) => variants));
 }
 
 function variantText(variant: Defines): string {

@@ -37,8 +37,14 @@ function withoutStated(variants: readonly Defines[], stated: Defines = {}): Defi
   );
 }
 
-export function distinctVariants(variants: readonly Defines[]): Defines[] {
+function distinctVariants(variants: readonly Defines[]): Defines[] {
   return [...new Map(variants.map((variant) => [JSON.stringify(variant), variant])).values()];
+}
+
+/** The stages of a program share their macros, so a variant of one is a variant of all. */
+export function variantsOf(settings: readonly FileSettings[]): Defines[] {
+  const stated = settings.filter(({ variants }) => variants.some((variant) => Object.keys(variant).length > 0));
+  return stated.length === 0 ? [{}] : distinctVariants(stated.flatMap(({ variants }) => variants));
 }
 
 /** Files and their settings, as the command, the plugin and the server all see them. It never holds a stale text. */

@@ -3,7 +3,7 @@ import { ENVIRONMENTS } from "../../lang/dialect.ts";
 import { STAGES } from "../../lang/stages.ts";
 import { PRESET_NAMES } from "../../service/presets/names.ts";
 import type { Schema } from "./json-schema.ts";
-import { WARNING_LEVELS } from "./settings.ts";
+import { WARNING_LEVELS, WGSL_COORDINATES } from "./settings.ts";
 import { WARNING_CODES } from "./warnings.ts";
 
 /** The JSON Schema of `tepui.config.json`. The reader checks against it, and the build ships it. */
@@ -48,6 +48,18 @@ function limitSchema(usual: number | boolean | readonly number[]): Schema {
 
 const LEVEL: Schema = { type: "string", enum: WARNING_LEVELS };
 
+const INDEX: Schema = { type: "integer", minimum: 0, maximum: 65535, title: "a whole number from 0 to 65535" };
+
+const WGSL_RESOURCE = objectOf({
+  group: INDEX,
+  binding: INDEX,
+  hasDynamicOffset: BOOLEAN,
+  sampleType: { type: "string", enum: ["float", "unfilterable-float"] },
+  sampler: STRING,
+  samplerBinding: INDEX,
+  format: STRING,
+});
+
 const SETTINGS: Readonly<Record<string, Schema>> = {
   includePaths: {
     description: "Folders to search for includes, after the including file's own and before node_modules.",
@@ -91,6 +103,15 @@ const SETTINGS: Readonly<Record<string, Schema>> = {
   limits: {
     description: "The limits of the device.",
     ...objectOf(Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(([name, usual]) => [name, limitSchema(usual)]))),
+  },
+  wgsl: {
+    description: "Options of toWgsl, for WGSL output.",
+    ...objectOf({
+      coordinates: { type: "string", enum: WGSL_COORDINATES },
+      groups: objectOf({ uniforms: INDEX, blocks: INDEX, textures: INDEX }),
+      resources: { type: "object", additionalProperties: WGSL_RESOURCE },
+      maxVaryings: INDEX,
+    }),
   },
   format: {
     description: "For tepui format and the language server.",

@@ -1,4 +1,5 @@
 import type { CompileOptions } from "../../api/source.ts";
+import type { WgslSettings } from "../../back/wgsl/layout.ts";
 import type { ExtensionChoice, Limits } from "../../lang/device.ts";
 import type { Environment } from "../../lang/dialect.ts";
 import type { Stage } from "../../lang/stages.ts";
@@ -8,6 +9,8 @@ export type Defines = NonNullable<CompileOptions["defines"]>;
 
 export const WARNING_LEVELS = ["off", "warning", "error"] as const;
 export type WarningLevel = (typeof WARNING_LEVELS)[number];
+
+export const WGSL_COORDINATES = ["texture", "canvas", "native"] as const;
 
 export interface FormatSettings {
   readonly indent?: number | "tab";
@@ -32,6 +35,7 @@ export interface Settings {
   readonly extensions?: ExtensionChoice;
   readonly limits?: Partial<Limits>;
   readonly format: FormatSettings;
+  readonly wgsl: WgslSettings;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -41,6 +45,7 @@ export const DEFAULT_SETTINGS: Settings = {
   prelude: [],
   warnings: {},
   format: {},
+  wgsl: {},
 };
 
 function mergeExtensions(earlier?: ExtensionChoice, later?: ExtensionChoice): ExtensionChoice | undefined {
@@ -67,5 +72,6 @@ export function mergeSettings(earlier: Settings, later: Partial<Settings>): Sett
     extensions: mergeExtensions(earlier.extensions, later.extensions),
     limits: later.limits === undefined ? earlier.limits : { ...earlier.limits, ...later.limits },
     format: { ...earlier.format, ...later.format },
+    wgsl: { ...earlier.wgsl, ...later.wgsl },
   };
 }

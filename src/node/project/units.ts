@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from "node:path";
-import { type Checked, type CheckOptions, checkSource, linkChecked } from "../../api/check.ts";
+import { agreeChecked, type Checked, type CheckOptions, checkSource, linkChecked } from "../../api/check.ts";
 import type { LinkOptions } from "../../api/link.ts";
 import type { Program } from "../../api/program.ts";
 import type { SourceText } from "../../base/decode.ts";
@@ -108,23 +108,25 @@ export interface LinkedUnits {
   readonly program: Program;
   /** Those of the program, as the user should see them. */
   readonly diagnostics: Diagnostic[];
+  /** Likewise for those of a later step. */
+  restore(diagnostics: readonly Diagnostic[]): Diagnostic[];
   /** For a result that was made of the program, such as lint's or a target's: its diagnostics likewise. */
   diagnosticsOf(result: { readonly diagnostics: readonly Diagnostic[] }): Diagnostic[];
 }
 
 export function linkUnits(units: readonly CompiledUnit[], options?: LinkOptions): LinkedUnits {
-  const program = linkChecked(
-    units.map(({ checked }) => checked),
-    options,
-  );
+  const agreed = agreeChecked(units.map(({ checked }) => checked));
+  const program = linkChecked(agreed, options);
   const relocated = (found: Diagnostic[]): Diagnostic[] => units.reduce((list, unit) => unit.relocate(list), found);
+  const ownerOf = ({ file, notes }: Diagnostic): Checked =>
+    agreed.find(({ name }) => name === file || notes.some((note) => note.file === name)) ?? agreed[0];
+  const restore = (later: readonly Diagnostic[]): Diagnostic[] =>
+    relocated(later.flatMap((diagnostic) => ownerOf(diagnostic).restore([diagnostic])));
   const diagnostics = relocated(program.diagnostics);
   return {
     program,
     diagnostics,
-    diagnosticsOf(result) {
-      const later = result.diagnostics.slice(program.diagnostics.length);
-      return [...diagnostics, ...relocated(units.reduce((list, { checked }) => checked.restore(list), later))];
-    },
+    restore,
+    diagnosticsOf: (result) => [...diagnostics, ...restore(result.diagnostics.slice(program.diagnostics.length))],
   };
 }

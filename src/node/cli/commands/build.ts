@@ -1,123 +1,129 @@
-import { dirname, join, relative, resolve, sep } from "node:path";
-import { type Command, Option } from "commander";
-import { toGlsl } from "../../../api/glsl.ts";
+import type { Command } from "commander";
 import { printable } from "../../../base/format.ts";
+import { didYouMean } from "../../../base/suggest.ts";
 import { countOf } from "../../../base/words.ts";
-import { identityOf } from "../../project/files.ts";
-import { suffixOf } from "../../project/suffixes.ts";
+import type { Project } from "../../project/project.ts";
+import { isGlslFile } from "../../project/suffixes.ts";
+import { Batch, type Sources } from "../batch.ts";
+import { addBuildFlags, type BuildFlags } from "../build/flags.ts";
+import type { Built } from "../build/job.ts";
+import { checkPlaces, codeOf, contentOf, filesOf, type Outputs, planOutputs, stageLeaders } from "../build/outputs.ts";
+import { TARGETS, targetOf } from "../build/targets.ts";
+import { createWork } from "../build/work.ts";
 import { UsageError } from "../errors.ts";
-import { findShaders, type Input, STANDARD_INPUT } from "../inputs.ts";
-import { addLinkFlags, addShaderFlags, type LinkFlags, type ShaderFlags } from "../options.ts";
-import { type Group, groupInputs, pathsOf, Toolchain } from "../programs.ts";
+import { findSources, textOf, unknownStage } from "../inputs.ts";
+import { addBatchFlags, addLinkFlags, addShaderFlags } from "../options.ts";
+import { groupInputs } from "../programs.ts";
 import { Report } from "../report.ts";
+import { projectOf, settingsOf } from "../settings.ts";
 import { printMessage } from "../terminal.ts";
 import { writeFiles } from "../write.ts";
 
-interface BuildFlags extends ShaderFlags, LinkFlags {
-  target: string;
-  output?: string;
-  outDir?: string;
-}
-
-/** Refused by name, so that nobody takes plain output for optimized or verified output. */
-const UNBUILT_FLAGS = ["-O", "--minify", "--whole-program", "--stats", "--verify"];
-const UNBUILT_TARGETS = ["wgsl", "spirv", "hlsl", "msl", "agal"];
+export { translateGlslc as translate } from "../build/glslc.ts";
 
 export function define(command: Command): void {
   command
-    .summary("link shaders and write them as GLSL")
+    .summary("write shaders as GLSL, WGSL or SPIR-V, optimized or minified")
     .description(
-      "Link shaders and write them as GLSL, with includes and macros expanded. Stages with the same name form a " +
-        "program, and so do files that are given as one pipeline, as a.vert b.frag. If any fails, nothing is written.",
+      "Link shaders and write them as GLSL, WGSL or SPIR-V. Stages with the same name form a program, and so do " +
+        "files that are given as one pipeline, as a.vert b.frag. If any fails, nothing is written.",
     )
-    .argument("<paths...>", "files, folders or globs; - for standard input")
-    .addOption(new Option("-o, --output <file>", "write the one shader here").conflicts("outDir"))
-    .option("--out-dir <folder>", "write each shader here, under the name of its input")
-    .option("--target <language>", "only glsl so far", "glsl");
-  for (const flag of UNBUILT_FLAGS) {
-    const option = new Option(flag).hideHelp();
-    command.addOption(option).on(`option:${option.name()}`, () => {
-      throw new UsageError(`${flag} is not built yet`, "tepui writes GLSL as the author wrote it, unoptimized");
-    });
+    .argument("<paths...>", "files, folders or globs; - for standard input");
+  addLinkFlags(addShaderFlags(addBuildFlags(addBatchFlags(command), [...TARGETS.keys()])));
+}
+
+/** Only what is written as its own text can do without a stage. */
+async function findBuilt(paths: readonly string[], flags: BuildFlags, project: Project): Promise<Sources> {
+  const { stage, outDir, keepDirectives = false } = flags;
+  const alsoWants = (path: string): boolean => keepDirectives && isGlslFile(path);
+  const sources = await findSources(paths, { project, stage, outputFolder: outDir, alsoWants });
+  for (const source of sources.filter((each) => each.stage === undefined)) {
+    const { hasEngine, library } = settingsOf(project, source.path);
+    const isChunk = (library || isGlslFile(source.path)) && !/\bvoid\s+main\s*\(/.test(textOf(source));
+    if (targetOf(flags)[0] !== "glsl" || !(keepDirectives || hasEngine || isChunk)) throw unknownStage(source.path);
   }
-  addLinkFlags(addShaderFlags(command));
+  return sources;
 }
 
-function checkTarget(target: string): void {
-  if (target === "glsl") return;
-  const fault = UNBUILT_TARGETS.includes(target) ? "is not built yet" : "is unknown";
-  throw new UsageError(`the target ${target} ${fault}`, "the only target so far is glsl");
-}
-
-/** The first file of each stage, which lends the output its name. */
-function stageLeaders(group: Group): Input[] {
-  return group.filter((input, index) => group.findIndex(({ stage }) => stage === input.stage) === index);
-}
-
-function commonFolder(paths: readonly string[]): string {
-  let folder = dirname(resolve(paths[0]));
-  for (const path of paths) {
-    while (!resolve(path).startsWith(join(folder, sep)) && folder !== dirname(folder)) folder = dirname(folder);
-  }
-  return folder;
-}
-
-/** Where the output named after each leader goes; empty for standard output. */
-function planOutputs(leaders: readonly Input[], { output, outDir }: BuildFlags): Map<Input, string> {
-  if (output === "" || outDir === "") throw new UsageError("the name of the output is empty");
-  if (outDir !== undefined) {
-    const files = leaders.filter(({ path }) => path !== STANDARD_INPUT);
-    const root = files.length === 0 ? "" : commonFolder(pathsOf(files));
-    const nameOf = ({ path, stage }: Input): string =>
-      path === STANDARD_INPUT ? `stdin.${suffixOf(stage)}` : relative(root, path);
-    return new Map(leaders.map((leader) => [leader, join(outDir, nameOf(leader))]));
-  }
-  if (output === undefined || output === "-") return new Map();
-  if (leaders.length > 1) {
-    throw new UsageError(`-o names one file, but there are ${leaders.length} shaders to write`, "pass --out-dir");
-  }
-  return new Map([[leaders[0], output]]);
-}
-
-function protectSources(outputs: Iterable<string>, inputs: Group, toolchain: Toolchain): void {
-  const sources = new Set(pathsOf(inputs).map(identityOf));
-  for (const path of outputs) {
-    if (sources.has(identityOf(path)) || toolchain.includes.hasRead(path)) {
-      throw new UsageError(`the output would overwrite the source ${path}`, "write it somewhere else");
-    }
+function checkFixedUniforms({ fixUniform = [] }: BuildFlags, results: readonly Built[]): void {
+  for (const [name] of fixUniform) {
+    if (results.some(({ fixed }) => fixed?.includes(name))) continue;
+    const known = results.flatMap(({ reflection }) => reflection?.uniforms.map((uniform) => uniform.name) ?? []);
+    throw new UsageError(`--fix-uniform: no program has a uniform named ${name}`, didYouMean(name, known));
   }
 }
 
-/** Several shaders on standard output each get a comment with their name. */
-function listing(shaders: ReadonlyMap<Input, string>): string {
-  if (shaders.size === 1) return [...shaders.values()][0];
-  return [...shaders].map(([{ path }, text]) => `// ${printable(path)}\n${text}`).join("\n");
+/** Several shaders each get a comment with their name. Binary code is shown as text unless it is alone and piped. */
+async function listing({ groups, results }: Outputs): Promise<string | Uint8Array> {
+  const shaders = groups.flatMap((group, index) =>
+    stageLeaders(group).map((leader) => ({ path: leader.path, code: codeOf(results[index], leader) })),
+  );
+  if (shaders.length === 1 && !process.stdout.isTTY) return contentOf(shaders[0].code);
+  const texts: string[] = [];
+  for (const { path, code } of shaders) {
+    const text = typeof code === "string" ? code : (await import("../../../api/spirv.ts")).disassemble(code);
+    const heading = shaders.length === 1 ? "" : `${typeof code === "string" ? "//" : ";"} ${printable(path)}\n`;
+    texts.push(heading + text.replace(/(?<!\n)$/, "\n"));
+  }
+  return texts.join("\n");
 }
 
-export async function run(paths: string[], flags: BuildFlags): Promise<number> {
-  checkTarget(flags.target);
-  const inputs = await findShaders(paths, flags.stage, flags.outDir);
-  const groups = groupInputs(inputs, flags, true);
-  const plan = planOutputs(groups.flatMap(stageLeaders), flags);
-  const toolchain = new Toolchain(flags);
+function programFields({ files, ok, stages, reflection, layout, renamed, stats, verified }: Built): object {
+  const plainStages = Object.entries(stages).map(([stage, code]) => [
+    stage,
+    typeof code === "string" ? code : [...code],
+  ]);
+  return { files, ok, stages: Object.fromEntries(plainStages), reflection, layout, renamed, stats, verified };
+}
+
+/** What `--verify` and `--stats` have to say. */
+async function findings(results: readonly Built[]): Promise<string> {
+  const verdicts = results.flatMap(({ files, verified }) =>
+    verified ? `${printable(files.join(" + "))}: ${verified}\n` : [],
+  );
+  const stats = results.flatMap((built) => built.stats ?? []);
+  return verdicts.join("") + (stats.length === 0 ? "" : (await import("../build/stats.ts")).statsText(stats));
+}
+
+async function buildAll(sources: Sources, flags: BuildFlags, batch: Batch<Built>): Promise<number> {
+  const [, target] = targetOf(flags);
+  const groups = groupInputs(sources, flags, !flags.compileOnly && !flags.assembly);
+  const plan = planOutputs(groups, flags, target);
+  const results = await batch.run(groups);
   const report = new Report(flags);
-  const shaders = new Map<Input, string>();
-  const programs = toolchain.linkEach(groups, (program, group) => {
-    const { ok, diagnostics, stages, reflection } = toGlsl(program);
-    report.add({ ok, diagnostics });
-    for (const leader of stageLeaders(group)) shaders.set(leader, stages[leader.stage] ?? "");
-    return { files: pathsOf(group), ok, stages, reflection };
-  });
-
+  for (const built of results) report.add(built);
+  const programs = report.isJson ? results.map(programFields) : [];
   if (!report.ok) {
     if (!report.isJson) printMessage(`${report.tally}; nothing was written`);
     return report.finish("", { programs, written: [] });
   }
-  if (plan.size === 0) return report.finish(listing(shaders), { programs, written: [] });
-  const written = [...plan.values()];
-  protectSources(written, inputs, toolchain);
-  writeFiles([...plan].map(([leader, path]) => ({ path, content: shaders.get(leader) ?? "" })));
-  const what = flags.outDir === undefined ? written[0] : `${countOf(written.length, "file")} to ${flags.outDir}`;
-  if (!report.isJson) printMessage(`Wrote ${printable(what)}`);
-  return report.finish("", { programs, written });
+
+  checkFixedUniforms(flags, results);
+  const outputs = { groups, results, plan };
+  const files = filesOf(outputs, flags, target);
+  checkPlaces(
+    files,
+    results.flatMap((built) => built.sources),
+  );
+  writeFiles(files);
+  const written = files.map(({ path }) => path);
+  if (report.isJson) return report.finish("", { programs, written });
+
+  const text = await findings(results);
+  if (plan.size === 0) {
+    if (text !== "") printMessage(text.trimEnd());
+    return report.finish(await listing(outputs), {});
+  }
+  const what =
+    flags.outDir === undefined ? written.join(", ") : `${countOf(written.length, "file")} to ${flags.outDir}`;
+  if (!flags.quiet) printMessage(`Wrote ${printable(what)}`);
+  return report.finish(text, {});
+}
+
+export async function run(paths: string[], flags: BuildFlags): Promise<number> {
+  const project = projectOf(flags);
+  const batch = new Batch({ name: "build", flags, work: createWork(flags) });
+  const find = (): Promise<Sources> => findBuilt(paths, flags, project);
+  const round = (sources: Sources): Promise<number> => buildAll(sources, flags, batch);
+  return flags.watch ? batch.watch(find, round) : round(await find());
 }

@@ -4,6 +4,8 @@ import type { Command } from "commander";
 export interface CommandModule {
   /** Adds the description, the arguments and the flags. */
   define(command: Command): void;
+  /** Rewrites the words of the command line before they are parsed. */
+  translate?(words: readonly string[]): string[];
   /** Gives the exit status, or throws a `UsageError`. */
   run(args: string[], flags: never): Promise<number>;
 }
@@ -13,6 +15,7 @@ export const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["check", () => import("./check.ts")],
   ["build", () => import("./build.ts")],
   ["reflect", () => import("./reflect.ts")],
+  ["types", () => import("./types.ts")],
   ["dump", () => import("./dump.ts")],
   ["run", () => import("./run.ts")],
   ["test", () => import("./test.ts")],

@@ -16,9 +16,10 @@ export function define(command: Command): void {
 }
 
 export async function run(paths: string[], flags: ShaderFlags & LinkFlags): Promise<number> {
-  const groups = groupInputs(await findShaders(paths, flags.stage), flags, true);
+  const toolchain = new Toolchain(flags);
+  const groups = groupInputs(await findShaders(paths, flags.stage, toolchain.project), flags, true);
   const report = new Report(flags);
-  const programs = new Toolchain(flags).linkEach(groups, (program, group) => {
+  const programs = toolchain.linkEach(groups, (program, group) => {
     report.add(program);
     return { files: pathsOf(group), ok: program.ok, reflection: program.reflection };
   });

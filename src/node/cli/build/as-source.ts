@@ -1,0 +1,88 @@
+import { minifySource } from "../../../api/minify.ts";
+import { type Diagnostic, hasErrors } from "../../../base/diagnostics.ts";
+import type { IncludeResolver } from "../../../front/preprocess/includes.ts";
+import { isEngineInclude } from "../../../service/presets/names.ts";
+import { importFaults } from "../../embedded/imports.ts";
+import { inlineImports } from "../../embedded/inline.ts";
+import { withDefines } from "../../plugin/text.ts";
+import { checkUnits } from "../../project/check.ts";
+import { UsageError } from "../errors.ts";
+import { textOf } from "../inputs.ts";
+import { linkOptionsOf } from "../programs.ts";
+import { type BuildFlags, spelling } from "./flags.ts";
+import type { Built, Job } from "./job.ts";
+import { stageLeaders } from "./outputs.ts";
+import { figuresOf } from "./stats.ts";
+
+/** Writes GLSL that is completed later, by an engine or by a file that includes it, as its own text. */
+
+const WHOLE_SHADER_FLAGS: readonly (keyof BuildFlags)[] = [
+  "optimize",
+  "wholeProgram",
+  "fixUniform",
+  "renameMap",
+  "glslVersion",
+  "targetEnv",
+  "verify",
+];
+
+function checkFlags({ flags, sources, settings }: Job): void {
+  const flag = WHOLE_SHADER_FLAGS.find((each) => flags[each] !== undefined);
+  if (flag !== undefined) {
+    const hint = settings.some(({ preset }) => preset) ? "if no engine completes it, pass --preset none" : undefined;
+    throw new UsageError(
+      `${spelling(flag)} needs a whole shader, but ${sources[0].path} is to be completed later`,
+      hint,
+    );
+  }
+  if (stageLeaders(sources).length < sources.length) {
+    throw new UsageError("files of one stage cannot be merged while their directives are kept", "leave out --link");
+  }
+}
+
+/** Without a preset or a prelude, nothing says what the names from outside are. */
+function check(job: Job): readonly Diagnostic[] {
+  const { toolchain, sources, settings, flags, reads } = job;
+  const units = sources.map((source) => ({ path: source.path, stage: source.stage, text: textOf(source) }));
+  const isWhole = units.every(({ text }) => /\b(void\s+main|mainImage)\s*\(/.test(text));
+  const isKnown = settings.every(({ hasEngine }) => hasEngine) || !flags.keepDirectives;
+  const mustBeWhole = !flags.keepDirectives && sources.every(({ stage }, index) => stage && !settings[index].library);
+  if (!(isKnown && isWhole) && !mustBeWhole) return [];
+  const { diagnostics } = checkUnits(toolchain.project, units, linkOptionsOf(flags), reads);
+  // Warnings are for `tepui check`.
+  return diagnostics.filter(({ severity }) => severity === "error");
+}
+
+function writeOne(job: Job, index: number): { readonly text: string; readonly diagnostics: Diagnostic[] } {
+  const { path } = job.sources[index];
+  const settings = job.settings[index];
+  const find = job.toolchain.project.resolver(path, job.readsByFile[index], settings);
+  const include: IncludeResolver = (name, from, isAngled) =>
+    isAngled && isEngineInclude(settings.preset, `<${name}>`) ? undefined : find(name, from, isAngled);
+  const { mapped, relocate } = inlineImports(textOf(job.sources[index]), path, include);
+  const faults = relocate(importFaults(mapped));
+  const defined = withDefines(mapped, settings.defines);
+  if (faults.length > 0 || !(job.flags.minify || job.flags.keepDirectives))
+    return { text: defined.text, diagnostics: faults };
+  const { text, diagnostics } = minifySource(defined.text, { name: path });
+  // The lines that were added would shift the place of a fault.
+  const unshifted = diagnostics.length === 0 ? [] : minifySource(mapped.text, { name: path }).diagnostics;
+  return { text, diagnostics: unshifted.length === 0 ? diagnostics : relocate(unshifted) };
+}
+
+export function buildAsSource(job: Job): Built {
+  checkFlags(job);
+  const errors = check(job);
+  if (errors.length > 0) return job.finish({ ok: false, diagnostics: errors, stages: {} });
+  const written = job.sources.map((_, index) => writeOne(job, index));
+  const diagnostics = written.flatMap((each) => each.diagnostics);
+  const stages = Object.fromEntries(job.sources.map(({ stage = "chunk" }, index) => [stage, written[index].text]));
+  const stats = job.flags.stats
+    ? job.sources.map(({ path }, index) => ({
+        file: path,
+        before: figuresOf(job.writtenText(index)),
+        after: figuresOf(written[index].text),
+      }))
+    : undefined;
+  return job.finish({ ok: !hasErrors(diagnostics), diagnostics, stages, stats });
+}

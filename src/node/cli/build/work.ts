@@ -1,0 +1,84 @@
+import type { OptimizeOptions } from "../../../api/lowered.ts";
+import type { Program } from "../../../api/program.ts";
+import type { Sources } from "../batch.ts";
+import { asUsage } from "../errors.ts";
+import { textOf } from "../inputs.ts";
+import { type OpenProgram, Toolchain } from "../programs.ts";
+import type { Work } from "../threads.ts";
+import type { BuildFlags, FixedValue } from "./flags.ts";
+import { type Built, Job } from "./job.ts";
+import { TARGETS, type Target, targetOf } from "./targets.ts";
+
+/** Vulkan takes no other source. */
+const VULKAN_VERSION = /^[ \t]*#[ \t]*version[ \t]+(?!1[0-3]0|300)\d/m;
+
+/** A source may be written for the target's own API, or for the one that its `#version` suggests. */
+function openFor(job: Job, target: Target): OpenProgram {
+  const env = target.sourceEnv?.(job.flags);
+  const mayBeForTarget = (): boolean => job.sources.every((source) => VULKAN_VERSION.test(textOf(source)));
+  if (env === undefined || job.settings.every((each) => each.env !== undefined) || !mayBeForTarget()) return job.open();
+  const forTarget = job.open(env);
+  if (forTarget.program.ok) return forTarget;
+  const usual = job.open();
+  const errorCount = ({ program }: OpenProgram): number =>
+    program.diagnostics.filter(({ severity }) => severity === "error").length;
+  return errorCount(usual) < errorCount(forTarget) ? usual : forTarget;
+}
+
+/** A uniform is fixed in the programs that have it. */
+function fixedIn({ reflection }: Program, { fixUniform = [] }: BuildFlags): [string, FixedValue][] {
+  const rootOf = (name: string): string => name.replace(/[[.].*/, "");
+  return fixUniform.filter(([name]) => reflection.uniforms.some((uniform) => rootOf(uniform.name) === rootOf(name)));
+}
+
+async function buildWhole(job: Job, target: Target, opened: OpenProgram): Promise<Built> {
+  const { flags, settings } = job;
+  const { program, diagnosticsOf } = opened;
+  const fixed = fixedIn(program, flags);
+  const options: OptimizeOptions = {
+    optimize: flags.minify ? "size" : flags.optimize ? "speed" : "none",
+    exact: flags.exact,
+    keepVaryings: !flags.wholeProgram,
+    fixedUniforms: fixed.length === 0 ? undefined : Object.fromEntries(fixed),
+  };
+  const output = await target.emit(program, options, flags, settings[0]);
+  const { ok, stages, reflection, layout, renamed } = output;
+  const diagnostics = diagnosticsOf(output);
+  const built = job.finish({
+    ok,
+    diagnostics,
+    stages,
+    reflection,
+    layout,
+    renamed,
+    fixed: fixed.map(([name]) => name),
+  });
+  if (!built.ok || !(flags.stats || flags.verify)) return built;
+  const { examine } = await import("./examine.ts");
+  return examine(job, opened, options, built, target === TARGETS.get("glsl"));
+}
+
+/** Whether the GLSL to write is a part of a shader, which an engine or an including file completes. */
+function isPart({ flags, sources, settings }: Job): boolean {
+  const isChunk = (index: number): boolean =>
+    sources[index].stage === undefined || (settings[index].library === true && flags.minify === true);
+  return flags.keepDirectives === true || settings.some(({ hasEngine }, index) => hasEngine || isChunk(index));
+}
+
+/** Builds one program. */
+export function createWork(flags: BuildFlags): Work<Sources, Built> {
+  const toolchain = new Toolchain(flags);
+  const [name, target] = targetOf(flags);
+  const build = async (sources: Sources): Promise<Built> => {
+    const job = new Job(toolchain, flags, sources);
+    const opened = name === "glsl" && isPart(job) ? undefined : openFor(job, target);
+    const isAsWritten = opened?.units.every(({ checked }) => checked.asWritten);
+    if (opened !== undefined && (name !== "glsl" || isAsWritten)) return buildWhole(job, target, opened);
+    const { buildAsSource } = await import("./as-source.ts");
+    return buildAsSource(job);
+  };
+  return (sources) =>
+    build(sources).catch((error: unknown) => {
+      throw asUsage(error);
+    });
+}
