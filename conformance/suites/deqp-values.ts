@@ -77,7 +77,7 @@ function drawPipeline(programs: readonly Program[], options: DrawOptions): DrawR
   return drawCall({ linked, diagnostics: [] }, options);
 }
 
-function checkValues(run: DeqpRun): Outcome {
+export function checkValues(run: DeqpRun): Outcome {
   const programs: Program[] = [];
   for (const built of buildDeqpRun(run)) {
     if (!built.ok) return failedBuild(built);

@@ -34,7 +34,7 @@ export function mesaTests(folder: string, printer: Printer): Test[] {
     }));
 }
 
-function printTest(entry: PiglitEntry, test: ShaderTest, printer: Printer): Printed {
+export function printTest(entry: PiglitEntry, test: ShaderTest, printer: Printer): Printed {
   const shaders: ShaderSource[] = [];
   for (const built of buildShaderTest(entry, test)) {
     const printed = printer(built);

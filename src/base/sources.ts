@@ -26,7 +26,7 @@ export interface Location {
 }
 
 /** Counts the entries of an ascending list that are at most `value`. */
-function countAtMost(sorted: readonly number[], value: number): number {
+export function countAtMost(sorted: readonly number[], value: number): number {
   let low = 0;
   let high = sorted.length;
   while (low < high) {

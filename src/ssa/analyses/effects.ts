@@ -82,8 +82,8 @@ function unlistedEffects({ evaluate, modes }: Overload): number {
   return computes ? 0 : ORDERS_SHARED | Effect.ReadsGlobal | Effect.WritesGlobal | Effect.Convergent;
 }
 
-// Overloads come from our own tables, so this cannot grow without bound.
-const builtInEffects = new Map<Overload, number>();
+// Weak, because the debugger makes overloads of its own.
+const builtInEffects = new WeakMap<Overload, number>();
 
 function effectsOfBuiltIn(overload: Overload): number {
   const { texture } = overload;
