@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { generateIntegerLibrary } from "../../conformance/generators/programs/integers.ts";
 import { callFunction } from "../../src/api/call-function.ts";
 import type { SsaModule } from "../../src/ssa/nodes.ts";
 import { runPasses } from "../../src/ssa/passes.ts";
@@ -7,7 +8,6 @@ import { sweep } from "../../src/ssa/sweep.ts";
 import { parseModule } from "../../src/ssa/text/parse.ts";
 import { printModule } from "../../src/ssa/text/print.ts";
 import { verifyPass } from "../../src/ssa/verify.ts";
-import { generateProgram } from "./generator.ts";
 import { build, glslOf, lowered, scramble } from "./support.ts";
 
 // For a long run: TEPUI_SSA_SEEDS=5000 npx vitest run tests/ssa/generated.test.ts
@@ -50,7 +50,7 @@ describe.each([
   ["WebGL 1", true],
 ])("a generated %s program", (_name, legacy) => {
   test.each(SEEDS)("%i computes the same after each step", (seed) => {
-    const { source, top } = generateProgram(seed, legacy);
+    const { source, top } = generateIntegerLibrary(seed, legacy);
     const expected = INPUTS.map(top);
     expect(results(source), source).toEqual(expected);
 

@@ -1,12 +1,12 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { chromium, closeChromium, compileInChromium } from "../../conformance/checkers/chromium.ts";
+import { generateIntegerLibrary } from "../../conformance/generators/programs/integers.ts";
 import type { CompileOptions } from "../../src/api/index.ts";
 import { runPasses } from "../../src/ssa/passes.ts";
 import { parseModule } from "../../src/ssa/text/parse.ts";
 import { printModule } from "../../src/ssa/text/print.ts";
 import { validate } from "../../src/ssa/validate.ts";
 import { testWith } from "../support/needs.ts";
-import { generateProgram } from "./generator.ts";
 import { build, call, ES1, ES3, glslOf, lowered, scramble } from "./support.ts";
 
 const flat = (text: string) => text.replace(/\s+/g, " ");
@@ -169,7 +169,7 @@ describe("WebGL 1", () => {
       const legacy = seed % 3 > 0;
       const output = legacy ? "gl_FragColor" : "color";
       const main = `uniform int u; ${legacy ? "" : "out vec4 color;"} void main() { ${output} = vec4(top(u, 1, 2)); }`;
-      const module = lowered(generateProgram(seed, legacy).source + main);
+      const module = lowered(generateIntegerLibrary(seed, legacy).source + main);
       for (const passes of [[], [scramble]]) {
         runPasses(module, passes);
         const glsl = glslOf(module);
@@ -238,7 +238,7 @@ test("subroutines keep their names and indices for the host", () => {
 });
 
 test("raising does not change the module", () => {
-  const module = lowered(generateProgram(1, true).source);
+  const module = lowered(generateIntegerLibrary(1, true).source);
   const before = printModule(module);
   glslOf(module);
   expect(printModule(module)).toBe(before);

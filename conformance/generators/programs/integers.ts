@@ -3,7 +3,7 @@
  * with the compiler, so they are an independent judge of lowering and raising.
  */
 
-import { Random } from "../../conformance/harness/random.ts";
+import { Random } from "../../harness/random.ts";
 
 type Data = number | Data[];
 type Frame = Map<string, Data>;
@@ -357,7 +357,7 @@ class Generator {
     return `int ${name}(${list.join(", ")}) {\n${body.text}\n}`;
   }
 
-  program(): GeneratedProgram {
+  program(): IntegerLibrary {
     const kinds: Kind[] = ["int", "ivec3", "Pair", "array"];
     const globals = kinds.map((kind): Named => ({ name: `g${kind}`, kind, isGlobal: true }));
     const parameter = (name: string) => ({
@@ -387,12 +387,12 @@ class Generator {
   }
 }
 
-export interface GeneratedProgram {
+export interface IntegerLibrary {
   /** A library with `int top(int x, int y, int z)`. */
   readonly source: string;
   top(args: readonly number[]): number;
 }
 
-export function generateProgram(seed: number, legacy: boolean): GeneratedProgram {
+export function generateIntegerLibrary(seed: number, legacy: boolean): IntegerLibrary {
   return new Generator(seed, legacy).program();
 }
