@@ -38,11 +38,10 @@ function falsifyUnknown(text: string, isUnknown: (name: string) => boolean): str
   );
 }
 
-function hintFor(error: Diagnostic, { chunks }: Subject, includes: BabylonIncludes): string | undefined {
+function hintFor(error: Diagnostic, { chunks }: Subject): string | undefined {
   if (error.code !== "missing-include" || !error.sourceLine.includes("<")) return undefined;
-  const name = includes.nameOf(/`([^`]*)`/.exec(error.message)?.[1] ?? "");
-  if (chunks === undefined) return `install @babylonjs/core or babylonjs, so that \`${name}\` can be read`;
-  return `the installed Babylon has no include \`${name}\`; put one of your own on the include path`;
+  if (chunks === undefined) return "install @babylonjs/core or babylonjs, so that its includes can be read";
+  return "the installed Babylon has no such include; put one of your own on the include path";
 }
 
 function flavour(subject: Subject, lines: readonly string[], converts: boolean): Flavour {
@@ -61,7 +60,8 @@ function flavour(subject: Subject, lines: readonly string[], converts: boolean):
     chunk: (path, from) => includes.resolve(path, from),
     featuresFor: (error) => (converts && error.message.endsWith("is not defined") ? [quotedName(error)] : []),
     featuresAreCertain: true,
-    hintFor: (error) => hintFor(error, subject, includes),
+    hintFor: (error) => hintFor(error, subject),
+    reword: (message) => message.replace(/(?<=`)@\w+(?=`)/, (path) => includes.nameOf(path)),
   };
 }
 

@@ -45,6 +45,8 @@ export interface Flavour {
   featuresFor?(error: Diagnostic): readonly string[];
   /** The features are no guesses, and stay even if they uncover more errors. */
   readonly featuresAreCertain?: boolean;
+  /** Takes out of a message what `edit` put in. */
+  reword?(message: string): string;
   /** What the user should know of the engine, given this error. */
   hintFor?(error: Diagnostic): string | undefined;
 }

@@ -37,7 +37,7 @@ function restoreNote(wrapper: Wrapper, note: Note): Note[] {
   if (!isPlaced(note)) return [note];
   if (note.file !== WRAPPER_NAME) return [asWritten(wrapper, note)];
   if (note.message === INCLUDED) return [];
-  return [{ message: `${note.message.replace(/ here$/, "")} (the preset adds \`${note.sourceLine}\`)` }];
+  return [{ message: `the preset adds \`${note.sourceLine}\`` }];
 }
 
 /** The place in the user's text that answers for an error in the wrapper. */
@@ -76,6 +76,7 @@ export function restoreDiagnostics(wrapper: Wrapper, diagnostics: readonly Diagn
     const notes = relocated.notes.flatMap((note) => restoreNote(wrapper, note));
     const hint = wrapper.flavour.hintFor?.(diagnostic);
     if (hint !== undefined && !notes.some(({ message }) => message === hint)) notes.push({ message: hint });
-    return [{ ...asWritten(wrapper, relocated), notes }];
+    const message = wrapper.flavour.reword?.(diagnostic.message) ?? diagnostic.message;
+    return [{ ...asWritten(wrapper, relocated), message, notes }];
   });
 }

@@ -57,7 +57,7 @@ export class Wrapper {
     return `${this.lines.join("\n")}\n${this.flavour.epilogue?.text ?? ""}`;
   }
 
-  resolve(path: string, from: string, isAngled: boolean): ReturnType<IncludeResolver> {
+  resolve(path: string, from: string, isAngled: boolean | undefined): ReturnType<IncludeResolver> {
     if (from === WRAPPER_NAME && /^\d+$/.test(path)) {
       const { name, text } = this.files[Number(path)];
       return { name, source: text };
