@@ -22,9 +22,9 @@ import { isRuntimeArray } from "./indexing.ts";
 
 /** What follows a dot: a field, a swizzle or `length()`. */
 
-const SWIZZLE_SETS = ["xyzw", "rgba", "stpq"];
+export const SWIZZLE_SETS = ["xyzw", "rgba", "stpq"];
 
-function parseSwizzle(letters: string): Swizzle | null {
+export function parseSwizzle(letters: string): Swizzle | null {
   const set = SWIZZLE_SETS.find((candidate) => candidate.includes(letters[0])) ?? "";
   const components: number[] = [];
   for (const letter of letters) components.push(set.indexOf(letter));

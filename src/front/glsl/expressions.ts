@@ -54,6 +54,7 @@ export function parseConstructor(parser: Parser, type: Type, start: number): Exp
 
 function parseCall(parser: Parser, name: Name): Expression {
   const { binding } = name.word;
+  parser.recorder?.recordCall(name);
   const args = parseArguments(parser);
   const span = parser.since(name.start);
   const functions = binding?.functions ?? NO_FUNCTIONS;
@@ -65,6 +66,7 @@ function parseCall(parser: Parser, name: Name): Expression {
   if (functions.length > 0 || builtIns.length > 0) {
     const call = checkCall(parser, { name: name.word.text, functions, builtIns }, args, span);
     if (call.kind === "builtin" && args.length === 0) checkCallPlace(parser, call);
+    parser.recorder?.recordCall(name, call);
     return call;
   }
   if (binding === null) reportUnknownName(parser, name, "function");
@@ -134,6 +136,7 @@ function parseIndex(parser: Parser, base: Expression): Expression {
 }
 
 function parseSelection(parser: Parser, base: Expression): Expression {
+  parser.recorder?.recordSelection(base.type, parser.start);
   parser.advance();
   const name = parser.expectName("a field's name");
   if (!parser.at("(")) return checkSelection(parser, base, name.word, name);

@@ -249,6 +249,7 @@ export function parseFunction(parser: Parser, qualifiers: Qualifiers, specifier:
   if (subroutine?.length === 0) return parseSubroutineType(parser, header, start);
   header.signature.subroutineTypes = subroutine ?? header.signature.subroutineTypes;
   const declared = declareFunction(parser, header);
+  parser.recorder?.recordFunction(header.signature, declared);
   if (subroutine !== null) {
     if (!parser.at("{"))
       parser.error("bad-subroutine", name, "a subroutine's types go on its definition, not on a prototype");

@@ -49,6 +49,7 @@ function createBuiltIn(parser: Parser, name: string, span: Span): Variable | nul
 /** The binding of a name. A built-in variable comes to exist here, when it is first named. */
 export function lookUp(parser: Parser, name: Name): Binding | null {
   const { word } = name;
+  parser.recorder?.recordUse(word, name.start);
   if (word.binding !== null || !word.text.startsWith("gl_")) return word.binding;
   const variable = createBuiltIn(parser, word.text, name);
   if (variable === null) return null;

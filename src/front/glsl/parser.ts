@@ -6,6 +6,7 @@ import type { Statement, UserFunction, Variable } from "../../tree/nodes.ts";
 import { Checker } from "../check/checker.ts";
 import { describeStrayCharacter } from "../preprocess/characters.ts";
 import type { Preprocessor, PreprocessorClient } from "../preprocess/preprocessor.ts";
+import type { Recorder } from "../recorder.ts";
 import { END, type Word, type WordKind } from "../words.ts";
 import { reportKeywordOutOfPlace } from "./hints.ts";
 import { markKeyword } from "./keywords.ts";
@@ -62,6 +63,7 @@ export class Parser extends Checker implements PreprocessorClient {
   readonly prototyped = new Set<UserFunction>();
   readonly webGlRecord = new WebGlRecord();
   readonly interlockCalls: string[] = [];
+  recorder: Recorder | null = null;
 
   private peeked: Word | null = null;
   private peekedStart = 0;

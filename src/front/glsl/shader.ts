@@ -68,8 +68,11 @@ function checkWhole(parser: Parser, isLibrary: boolean): void {
   if (dialect.webgl && !isLibrary && parser.reporter.errorCount === 0) checkAsWholeStage(parser);
 }
 
-export function parseShader(preprocessor: Preprocessor, isLibrary: boolean): Module {
-  const parser = new Parser(preprocessor);
+export function parseShader(
+  preprocessor: Preprocessor,
+  isLibrary: boolean,
+  parser: Parser = new Parser(preprocessor),
+): Module {
   const { module, dialect, reporter } = parser;
   setBuiltInPrecisions(parser);
   parser.advance();

@@ -55,6 +55,7 @@ export function parseTypeName(parser: Parser): Type {
   const { word } = parser;
   const type = word.type ?? word.binding?.type ?? null;
   if (type !== null) {
+    parser.recorder?.recordUse(word, parser.start);
     if (parser.dialect.warns) parser.require(KEYWORDS.get(word.text)?.requirement ?? "", parser.here(), quoted(type));
     parser.advance();
     return type;

@@ -80,6 +80,7 @@ export function define(preprocessor: Preprocessor): void {
     );
   }
   name.macro = macro;
+  preprocessor.client.recorder?.recordMacro(name, macro);
 }
 
 export function undefine(preprocessor: Preprocessor): void {

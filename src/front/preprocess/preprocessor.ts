@@ -4,6 +4,7 @@ import type { SourceFile, Span } from "../../base/sources.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { type Device, Dialect, type Environment } from "../../lang/dialect.ts";
 import type { Stage } from "../../lang/stages.ts";
+import type { Recorder } from "../recorder.ts";
 import { DIRECTIVE, END, NEWLINE, type Word, WordTable } from "../words.ts";
 import { describeStrayCharacter } from "./characters.ts";
 import { UPPER_G } from "./codes.ts";
@@ -31,6 +32,7 @@ export interface PreprocessorClient {
   /** Lets a language mark its keywords: as each name appears, and again whenever an extension changes. */
   classifyName?(word: Word): void;
   isInFunction?(): boolean;
+  readonly recorder?: Recorder | null;
   /** Told of each `#extension` and `#pragma`, which outlive preprocessing. */
   keepDirective?(text: string): void;
 }
