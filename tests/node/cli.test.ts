@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { root } from "../../scripts/bundle.ts";
 import { parseShaderName } from "../../src/node/project/suffixes.ts";
 import { commandPath, project, useCommandLine } from "../support/cli.ts";
@@ -39,7 +39,6 @@ describe("check", () => {
       "s/a.vs": VERTEX,
       "s/a.FS": FRAGMENT,
       "s/deep/a.frag": MISMATCHED,
-      "s/common.glsl": "not a shader of its own",
       "s/Program.cs": "class Program {}",
       "s/node_modules/x/b.vert": BROKEN,
     });
@@ -71,6 +70,69 @@ describe("check", () => {
     const { status, stdout } = project({ "a.vert": content }).tepui("check a.vert");
     expect([status, stdout]).toEqual([1, "Checked 1 file: 1 error\n"]);
   });
+
+  test("checks libraries and scripts, and an included file only where it is included", () => {
+    const { tepui } = project({
+      "tepui.config.json": '{ "ignore": "old" }',
+      "a.vert": 'uniform vec4 u;\n#include "piece.glsl"\nvoid main() { gl_Position = get(); }',
+      "piece.glsl": "vec4 get() { return u; }",
+      "lib/outer.glsl": 'const float K = 1.0;\n#include "inner.glsl"',
+      "lib/inner.glsl": "float k() { return K; }",
+      "lib/wrong.glsl": "float f() { return vec2(0); }",
+      "app.ts": "export const s = /* glsl */ `\nvoid main() { gl_Position = 1.0; }`;",
+      "plain.js": "export {};",
+      "old/b.vert": BROKEN,
+    });
+    const { status, stdout, stderr } = tepui("check .");
+    expect([status, stdout]).toEqual([1, "Checked 6 files: 2 errors\n"]);
+    expect(stderr.match(/^[^\s:]+:\d+/gm)).toEqual(["app.ts:2", `${join("lib", "wrong.glsl")}:1`]);
+  });
+
+  test("gives the same bytes whatever the order and the threads, and tells a shared fault once", () => {
+    const shaders = Array.from({ length: 12 }, (_, index) => [
+      `${index}.frag`,
+      `#include "x.glsl"\n${index === 0 ? LONG_SUM : `void main() { n${index}; }`}`,
+    ]);
+    const { tepui } = project({ ...Object.fromEntries(shaders), "x.glsl": "int x = shared;" });
+    const names = shaders.map(([name]) => name);
+    const [one, three] = [tepui(["check", ...names, "-j1"]), tepui(["check", ...names.reverse(), "-j3"])];
+    expect([three.stdout, three.stderr]).toEqual([one.stdout, one.stderr]);
+    expect(one.stderr.match(/^x\.glsl:1/gm)).toHaveLength(1);
+  });
+
+  test("writes SARIF", () => {
+    const { tepui } = project({ "my shaders/a.vert": '#include "x.glsl"', "my shaders/x.glsl": BROKEN });
+    const { status, stdout, stderr } = tepui("check . --format sarif");
+    const { version, runs } = JSON.parse(stdout);
+    const at = (uri, region) => ({ physicalLocation: { artifactLocation: { uri }, region } });
+    expect([status, stderr, version, runs[0].tool.driver.rules]).toEqual([1, "", "2.1.0", [{ id: "undeclared" }]]);
+    expect(runs[0].results).toMatchObject([
+      {
+        ruleId: "undeclared",
+        level: "error",
+        locations: [at("my%20shaders/x.glsl", { startLine: 2, startColumn: 17, endColumn: 24 })],
+        relatedLocations: [at("my%20shaders/a.vert", { startLine: 1 })],
+      },
+    ]);
+  });
+
+  test("follows includes, new files and the config under --watch", async () => {
+    const { folder } = project({ "s/a.vert": '#include "../x.glsl"' });
+    const child = spawn(process.execPath, [commandPath, "check", "s", "--watch"], { cwd: folder });
+    onTestFinished(() => child.kill());
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) stream.on("data", (data) => (output += data));
+    const afterSaving = async (path, text, expected) => {
+      output = "";
+      writeFileSync(join(folder, path), text);
+      await expect.poll(() => output, { timeout: 20000 }).toContain(expected);
+    };
+    await expect.poll(() => output, { timeout: 20000 }).toContain("Watching");
+    await afterSaving("x.glsl", "void main() { gl_Position = vec4(N); }", "`N`");
+    await afterSaving("tepui.config.json", '{ "define": {} }', "unknown key");
+    await afterSaving("tepui.config.json", '{ "defines": { "N": 1 } }', "Checked 1 file: no errors");
+    await afterSaving("s/b.vert", BROKEN, "Checked 2 files: 1 error");
+  }, 60000);
 
   test("takes the device and the environment from flags", () => {
     const { tepui } = project({
@@ -153,6 +215,32 @@ describe("build", () => {
     expect(readFileSync(join(folder, "x.glsl"), "utf8")).toBe("void main() {}");
   });
 
+  test("under a preset, writes the user's text with nothing of the engine's", () => {
+    const { tepui } = project({
+      "tepui.config.json": '{ "preset": "three", "prelude": "mine.glsl" }',
+      "mine.glsl": "uniform float fromPrelude;",
+      "a.vert": `#include "x.glsl" // why
+        void main() {
+        #ifdef LATER
+          gl_PointSize = fromPrelude;
+        #endif
+          gl_Position = projectionMatrix * lift(position);
+        }`,
+      "x.glsl": "vec4 lift(vec3 point) { return vec4(point, 1.0); }",
+    });
+    const { status, stdout } = tepui("build a.vert --minify");
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/^vec4 lift.*#ifdef LATER.*projectionMatrix\*lift/s)]);
+    expect(stdout).not.toMatch(/uniform|#version|#include|why/);
+    expect(tepui("build - --stage vert --minify", { input: BROKEN })).toMatchObject({ status: 1, stdout: "" });
+  });
+
+  test("minifies a chunk, but does not take a shader with no main for one", () => {
+    const chunk = "// fog\ngl_FragColor.rgb = mix( gl_FragColor.rgb, fogColor, 0.50 );\n";
+    const { tepui } = project({ "fog.glsl": chunk, "fog.frag": "void mian() {}" });
+    expect(tepui("build fog.glsl --minify").stdout).toContain("gl_FragColor.rgb=mix(gl_FragColor.rgb,fogColor,.5);");
+    expect(tepui("build fog.frag --minify").stderr).toContain("missing-main");
+  });
+
   test("ends quietly when its reader has gone", async () => {
     const { folder } = project({ "long.frag": LONG_SUM });
     const child = spawn(process.execPath, [commandPath, "build", "long.frag"], { cwd: folder });
@@ -195,8 +283,12 @@ test.each([
   ["check mesh.vert -D 1x", /NAME=VALUE/],
   ["check mesh.vert --limit maxDrawBufers=1", /did you mean `maxDrawBuffers`/],
   ["check mesh.vert --extension GL_EXT_frag_dpeth=off", /did you mean `EXT_frag_depth`/],
-  ["build mesh.vert --target wgsl -o out", /wgsl is not built yet/],
-  ["build mesh.vert -O -o out", /-O is not built yet/],
+  ["build mesh.vert --target wsgl -o out", /no target wsgl\n.*did you mean `wgsl`/],
+  ["build mesh.vert --target wgsl -g -o out", /--debug-info is not for wgsl/],
+  ["build mesh.vert --fix-uniform a=1 -o out", /no program has a uniform named a/],
+  ["build mesh.vert -O --preset three -o out", /--optimize needs a whole shader/],
+  ["build mesh.vert -fhlsl-offsets -o out", /tepui has no -fhlsl-offsets/],
+  ["check mesh.vert --warning unused-varable=off", /did you mean `unused-variable`/],
   ["build mesh.vert mesh.frag -o out", /--out-dir/],
   ["build mesh.vert -o mesh.frag/out", /cannot write mesh\.frag.out/],
 ])("`%s` is a wrong call", (line, message) => {

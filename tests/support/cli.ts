@@ -27,7 +27,9 @@ export function project(files = {}) {
   }
   const tepui = (line, { input = "", env = {} } = {}) => {
     const args = typeof line === "string" ? line.split(" ") : line;
-    const environment = { ...process.env, FORCE_COLOR: undefined, NO_COLOR: undefined, ...env };
+    // Loading extra certificates can take Node longer than the whole command.
+    const unset = { FORCE_COLOR: undefined, NO_COLOR: undefined, NODE_EXTRA_CA_CERTS: undefined };
+    const environment = { ...process.env, ...unset, ...env };
     return spawnSync(process.execPath, [commandPath, ...args], {
       cwd: folder,
       input,

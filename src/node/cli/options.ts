@@ -113,7 +113,9 @@ function parseWarning(text: string): [string, WarningLevel][] {
 export function addFormatFlag(command: Command, otherFormats: readonly string[] = []): Command {
   const description = "json puts the result and the diagnostics in one object";
   const formats = ["text", "json", ...otherFormats];
-  return command.addOption(new Option("--format <format>", description).choices(formats).default("text"));
+  return command.addOption(
+    new Option("--format <format>", description).choices(formats).default("text").helpGroup("Options:"),
+  );
 }
 
 /** For a command that works through many files. */

@@ -1,12 +1,5 @@
 import { dirname, resolve } from "node:path";
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
+import type { Node, ParseError } from "jsonc-parser";
 import { createDiagnostic, type Diagnostic } from "../../base/diagnostics.ts";
 import { MAX_DIAGNOSTICS } from "../../base/limits.ts";
 import { SourceTable } from "../../base/sources.ts";
@@ -14,6 +7,7 @@ import { extensionHint, isKnownExtension } from "./extension-names.ts";
 import { statOf } from "./files.ts";
 import { globTest, type PathTest } from "./globs.ts";
 import { type SchemaFault, schemaFaults } from "./json-schema.ts";
+import { jsonc } from "./lazy.ts";
 import { CONFIG_SCHEMA } from "./schema.ts";
 import type { Defines, Settings } from "./settings.ts";
 
@@ -53,8 +47,16 @@ function placeOf(path: string, folder: string): string {
   return resolve(folder, path.replaceAll("\\", "/"));
 }
 
-function sectionOf(node: Node, folder: string): Section {
-  const { files, includePaths, prelude, variants, ...plain }: WrittenSection = getNodeValue(node);
+/** A macro's `1.0` is no `1`, so a number that is written as a float becomes that text. */
+function keepFloats(node: Node, text: string): void {
+  const written = text.slice(node.offset, node.offset + node.length);
+  if (node.type === "number" && /[.e]/i.test(written)) Object.assign(node, { type: "string", value: written });
+  for (const child of node.children ?? []) keepFloats(child, text);
+}
+
+function sectionOf(node: Node, folder: string, text: string): Section {
+  for (const part of [...partsOf(node, "defines"), ...partsOf(node, "variants")]) keepFloats(part, text);
+  const { files, includePaths, prelude, variants, ...plain }: WrittenSection = jsonc().getNodeValue(node);
   const settings: Partial<Settings> = {
     ...plain,
     includePaths: includePaths?.map((path) => placeOf(path, folder)),
@@ -66,7 +68,7 @@ function sectionOf(node: Node, folder: string): Section {
 
 /** The items of an array, the members of an object, or a lone value. */
 function partsOf(section: Node, key: string): Node[] {
-  const node = findNodeAtLocation(section, [key]);
+  const node = jsonc().findNodeAtLocation(section, [key]);
   return node === undefined ? [] : (node.children ?? [node]);
 }
 
@@ -92,7 +94,7 @@ function* meaningFaults(section: Node, folder: string): Generator<SchemaFault> {
     if (node === undefined || isKnownExtension(node.value)) continue;
     yield { node, message: `no shader extension is named \`${node.value}\``, hint: extensionHint(node.value) };
   }
-  const variants = findNodeAtLocation(section, ["variants"]);
+  const variants = jsonc().findNodeAtLocation(section, ["variants"]);
   if (variants !== undefined && variantCount(variants) > MAX_VARIANTS) {
     const message = `these are more than ${MAX_VARIANTS} variants`;
     yield { node: variants, message, hint: "list the sets that matter, as an array" };
@@ -121,14 +123,14 @@ function faultAt(offset: number, length: number, message: string): SchemaFault {
 function parse(text: string): [Node | undefined, SchemaFault[]] {
   const errors: ParseError[] = [];
   try {
-    const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    const root = jsonc().parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
     if (errors.length === 0) return [root, root === undefined ? [] : [...schemaFaults(root, CONFIG_SCHEMA)]];
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     return [undefined, [faultAt(0, 1, "the config is nested too deeply")]];
   }
   const [{ error, offset, length }] = errors;
-  return [undefined, [faultAt(offset, length, SYNTAX_WORDS[printParseErrorCode(error)] ?? "this is not JSON")]];
+  return [undefined, [faultAt(offset, length, SYNTAX_WORDS[jsonc().printParseErrorCode(error)] ?? "this is not JSON")]];
 }
 
 function failedConfig(sources: SourceTable, faults: readonly SchemaFault[]): Config {
@@ -155,5 +157,9 @@ export function readConfig(source: string, name: string): Config {
   const faults = [...shapeFaults, ...sections.flatMap((section) => [...meaningFaults(section, folder)])];
   if (root === undefined || faults.length > 0) return failedConfig(sources, faults);
   const ignored = partsOf(root, "ignore").map((node) => node.value);
-  return { sections: sections.map((node) => sectionOf(node, folder)), ignores: globTest(ignored, folder), faults: [] };
+  return {
+    sections: sections.map((node) => sectionOf(node, folder, text)),
+    ignores: globTest(ignored, folder),
+    faults: [],
+  };
 }

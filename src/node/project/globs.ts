@@ -1,6 +1,6 @@
 import { relative } from "node:path";
-import picomatch from "picomatch";
 import { slashed } from "./files.ts";
+import { picomatch } from "./lazy.ts";
 
 export type PathTest = (absolutePath: string) => boolean;
 
@@ -11,7 +11,7 @@ function matcherOf(globs: readonly string[]): (path: string) => boolean {
     const anchored = trimmed.includes("/") ? trimmed.replace(/^\.?\//, "") : `**/${trimmed}`;
     return [anchored, `${anchored}/**`];
   });
-  return picomatch(patterns, { dot: true });
+  return patterns.length === 0 ? () => false : picomatch()(patterns, { dot: true });
 }
 
 /** Globs start from `folder`. One that starts with `!` takes files out again. */

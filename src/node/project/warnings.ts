@@ -10,7 +10,6 @@ export const WARNING_CODES: readonly string[] = [
   "binding-overlap",
   "device-assumption",
   "extension-used",
-  "index-out-of-range",
   "misplaced-extension",
   "nonstandard",
   "not-constant",
@@ -18,6 +17,7 @@ export const WARNING_CODES: readonly string[] = [
   "reserved-name",
   "too-complex",
   "unknown-extension",
+  "verify-skipped",
 ];
 
 /**

@@ -1,5 +1,6 @@
 import type { OptimizeOptions } from "../../../api/lowered.ts";
 import type { Program } from "../../../api/program.ts";
+import { variantsOf } from "../../project/project.ts";
 import type { Sources } from "../batch.ts";
 import { asUsage } from "../errors.ts";
 import { textOf } from "../inputs.ts";
@@ -60,9 +61,10 @@ async function buildWhole(job: Job, target: Target, opened: OpenProgram): Promis
 
 /** Whether the GLSL to write is a part of a shader, which an engine or an including file completes. */
 function isPart({ flags, sources, settings }: Job): boolean {
-  const isChunk = (index: number): boolean =>
-    sources[index].stage === undefined || (settings[index].library === true && flags.minify === true);
-  return flags.keepDirectives === true || settings.some(({ hasEngine }, index) => hasEngine || isChunk(index));
+  const isVaried = variantsOf(settings).some((variant) => Object.keys(variant).length > 0);
+  const mayChange = isVaried || settings.some(({ library }) => library);
+  if (flags.keepDirectives || (flags.minify && mayChange)) return true;
+  return settings.some(({ hasEngine }) => hasEngine) || sources.some(({ stage }) => stage === undefined);
 }
 
 /** Builds one program. */

@@ -19,4 +19,5 @@ export const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["dump", () => import("./dump.ts")],
   ["run", () => import("./run.ts")],
   ["test", () => import("./test.ts")],
+  ["lsp", () => import("./lsp.ts")],
 ]);
