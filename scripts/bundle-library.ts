@@ -1,12 +1,22 @@
 /** Bundles the library, which a page downloads, and so is worth more trouble than the command line. */
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { type BuildOptions, build, type Plugin } from "esbuild";
-import { COMMON_OPTIONS, entrySources } from "./bundle.ts";
-import { compress } from "./compress.ts";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { type BuildOptions, build, type Metafile } from "esbuild";
+import { appending, COMMON_OPTIONS, entrySources, root } from "./bundle.ts";
+import { cached } from "./cache.ts";
 import internalNames from "./internal-names.json" with { type: "json" };
 
 type ShortNames = Record<string, string | false>;
+
+/** They take and give plain data, and a page loads them without the compiler. Each is one file that shares nothing. */
+const STANDALONE_ENTRIES = ["minify", "capture"];
+
+/** Compressing is slow, so only what these load gets it: they are what a page ships. */
+const COMPRESSED_ENTRIES = ["index", "glsl", "wgsl"];
+
+function isStandalone(source: string): boolean {
+  return STANDALONE_ENTRIES.includes(basename(source, ".ts"));
+}
 
 /**
  * esbuild finds short names that clash with no other in the whole library. They are then dealt out again, so that the
@@ -17,38 +27,48 @@ async function chooseShortNames(options: BuildOptions): Promise<ShortNames> {
     const { mangleCache = {} } = await build({ ...options, entryPoints, mangleCache: {} });
     return Object.entries(mangleCache).sort(([, a], [, b]) => `${a}`.length - `${b}`.length);
   };
-  const whole = await namesFor(entrySources());
-  const main = await namesFor(entrySources().slice(0, 1));
+  const [whole, main] = await Promise.all([namesFor(entrySources()), namesFor(entrySources().slice(0, 1))]);
   const mainFirst = new Set([...main, ...whole].map(([name]) => name));
   return Object.fromEntries([...mainFirst].map((name, rank) => [name, whole[rank][1]]));
 }
 
-/** Nobody prints without compiling. Saying so keeps the main entry in one chunk, which loads and compresses better. */
-const printerNeedsMain: Plugin = {
-  name: "printer-needs-main",
-  setup(bundler) {
-    bundler.onLoad({ filter: /api.glsl\.ts$/ }, async ({ path }) => ({
-      contents: `${await readFile(path, "utf8")}export {} from "./index.ts";`,
-      loader: "ts",
-    }));
-  },
-};
-
-export async function bundleLibrary(folder: string): Promise<void> {
-  const options: BuildOptions = {
+export function libraryOptions(folder: string): BuildOptions {
+  const [main, ...others] = entrySources().filter((source) => !isStandalone(source));
+  // Nobody prints or runs without compiling. Saying so keeps the main entry in one chunk, whatever part of it the
+  // others use, and one chunk loads and compresses better.
+  const othersNeedMain = appending('export {} from "./index.ts";', others);
+  return {
     ...COMMON_OPTIONS,
-    entryPoints: entrySources(),
+    absWorkingDir: root,
+    entryPoints: [main, ...others],
     outdir: folder,
     platform: "neutral",
     mangleProps: new RegExp(`^(${internalNames.join("|")})$`),
-    plugins: [printerNeedsMain, ...(COMMON_OPTIONS.plugins ?? [])],
+    plugins: [othersNeedMain, ...(COMMON_OPTIONS.plugins ?? [])],
     write: false,
   };
-  const { outputFiles = [] } = await build({ ...options, mangleCache: await chooseShortNames(options) });
-  const chunks = join(folder, "chunks");
-  await mkdir(chunks, { recursive: true });
-  for (const { path, text } of outputFiles) {
-    // Compressing is slow, so only the shared chunks get it. They hold the front end and the linker.
-    await writeFile(path, dirname(path) === chunks ? await compress(text) : text);
-  }
+}
+
+/** The outputs that importing some entry points loads, by their keys in the metafile. */
+export function outputsLoadedBy(entries: readonly string[], { outputs }: Metafile): Set<string> {
+  const isWanted = (path: string): boolean => entries.includes(basename(outputs[path].entryPoint ?? "", ".ts"));
+  const loaded = new Set(Object.keys(outputs).filter(isWanted));
+  for (const path of loaded) for (const imported of outputs[path].imports) loaded.add(imported.path);
+  return loaded;
+}
+
+function compressed(chunk: string): Promise<string> {
+  return cached(chunk, [], async () => (await import("./compress.ts")).compress(chunk));
+}
+
+export async function bundleLibrary(folder: string): Promise<void> {
+  const base = libraryOptions(folder);
+  const options = { ...base, mangleCache: await chooseShortNames(base) };
+  const [{ outputFiles = [], metafile }] = await Promise.all([
+    build({ ...options, metafile: true }),
+    build({ ...options, entryPoints: entrySources().filter(isStandalone), splitting: false, write: true }),
+  ]);
+  const shipped = new Set([...outputsLoadedBy(COMPRESSED_ENTRIES, metafile)].map((path) => resolve(root, path)));
+  mkdirSync(join(folder, "chunks"), { recursive: true });
+  for (const { path, text } of outputFiles) writeFileSync(path, shipped.has(path) ? await compressed(text) : text);
 }

@@ -1,6 +1,6 @@
 /** What all bundles share, and the command line's. The list of entry points is `exports` in package.json. */
-import { readFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
@@ -9,27 +9,51 @@ import { Trait } from "../src/lang/types.ts";
 
 export const root: string = fileURLToPath(new URL("..", import.meta.url));
 
-/** `dist/NAME.js` comes from `src/api/NAME.ts`. */
-export function entrySources(): string[] {
+function sourcesOf(outputFolder: string, sourceFolder: string): string[] {
   return Object.values(manifest.exports)
-    .flatMap((target) => (typeof target === "string" ? [] : basename(target.default, ".js")))
-    .map((name) => join(root, "src", "api", `${name}.ts`));
+    .flatMap((target) => (typeof target === "object" && "default" in target ? target.default : []))
+    .filter((output) => posix.dirname(output) === outputFolder)
+    .map((output) => join(root, sourceFolder, `${basename(output, ".js")}.ts`));
+}
+
+/** `dist/NAME.js` comes from `src/api/NAME.ts`. The main entry is first. */
+export function entrySources(): string[] {
+  return sourcesOf("./dist", "src/api");
+}
+
+/** `dist/plugin/NAME.js` comes from `src/node/plugin/NAME.ts`. */
+export function pluginSources(): string[] {
+  return sourcesOf("./dist/plugin", "src/node/plugin");
+}
+
+/** Adds a line to each of some sources. */
+export function appending(line: string, sources: readonly string[]): Plugin {
+  return {
+    name: "appending",
+    setup(bundler) {
+      const filter = new RegExp(`\\b(${sources.map((source) => basename(source, ".ts")).join("|")})\\.ts$`);
+      bundler.onLoad({ filter }, ({ path }) => {
+        if (!sources.includes(path)) return undefined;
+        return { contents: withBitsInlined(readFileSync(path, "utf8")) + line, loader: "ts" };
+      });
+    },
+  };
 }
 
 const BIT_TABLES: Readonly<Record<string, Readonly<Record<string, number>>>> = { Flag, Trait };
 
 /** Writes `Flag.flat` as its number, as a `const enum` would. */
+function withBitsInlined(source: string): string {
+  return source.replace(/\b(Flag|Trait)\.(\w+)/g, (use, table, key) => `${BIT_TABLES[table][key] ?? use}`);
+}
+
 const inlineBits: Plugin = {
   name: "inline-bits",
   setup(bundler) {
-    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
-      const source = await readFile(path, "utf8");
-      const contents = source.replace(
-        /\b(Flag|Trait)\.(\w+)/g,
-        (use, table, key) => `${BIT_TABLES[table][key] ?? use}`,
-      );
-      return { contents, loader: "ts" };
-    });
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: withBitsInlined(readFileSync(path, "utf8")),
+      loader: "ts",
+    }));
   },
 };
 
@@ -52,4 +76,17 @@ export const COMMON_OPTIONS: BuildOptions = {
 export async function bundleCommand(folder: string): Promise<void> {
   const command = join(root, "src", "node", "cli", "bin.ts");
   await build({ ...COMMON_OPTIONS, entryPoints: [command], outdir: join(folder, "cli"), platform: "node" });
+}
+
+/** Apart from both, for the same reason. */
+export async function bundlePlugins(folder: string): Promise<void> {
+  // With this, `require("tepui/webpack")` gives the function itself.
+  const forRequire = appending('export { tepui as "module.exports" };', pluginSources());
+  await build({
+    ...COMMON_OPTIONS,
+    entryPoints: pluginSources(),
+    outdir: join(folder, "plugin"),
+    platform: "node",
+    plugins: [forRequire, inlineBits],
+  });
 }

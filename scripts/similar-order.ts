@@ -22,7 +22,11 @@ export function inSimilarOrder(texts: readonly string[]): string[] {
   const waiting = new Set<Piece>(texts.map((text) => ({ text, phrases: phrasesOf(text), familiarity: 0 })));
   const unseenPhrases = new Map<string, Piece[]>();
   for (const piece of waiting) {
-    for (const phrase of piece.phrases) unseenPhrases.set(phrase, [...(unseenPhrases.get(phrase) ?? []), piece]);
+    for (const phrase of piece.phrases) {
+      const sharers = unseenPhrases.get(phrase);
+      if (sharers === undefined) unseenPhrases.set(phrase, [piece]);
+      else sharers.push(piece);
+    }
   }
   const ordered: string[] = [];
   while (waiting.size > 0) {

@@ -232,6 +232,13 @@ export function faultLine(message: string, code = "glslify"): string {
   return `#error [tepui ${code}] ${message.replace(/\/(?=[/*])/g, "/ ")}`;
 }
 
+/** After a failed import, all that it would have declared is missing. */
+function withoutEchoes(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const isFault = ({ code, message }: Diagnostic): boolean => code === "error-directive" && FAULT.test(message);
+  const first = diagnostics.findIndex(isFault);
+  return diagnostics.filter((diagnostic, index) => first < 0 || index < first || isFault(diagnostic));
+}
+
 /** The imports that failed in a text that will not be compiled, as a compile would report those outside conditionals. */
 export function importFaults(document: Document): Diagnostic[] {
   if (!FAULT.test(document.text)) return [];
@@ -253,7 +260,7 @@ export function adaptImports(
   return {
     source: adapter.adapt({ name, source }, new Map()),
     include: (path, from, isAngled) => adapter.include(path, from, isAngled),
-    relocate: (diagnostics) => diagnostics.map((diagnostic) => adapter.relocate(diagnostic)),
+    relocate: (diagnostics) => withoutEchoes(diagnostics).map((diagnostic) => adapter.relocate(diagnostic)),
     mappingOf: (file, text) => adapter.mappingOf(file, text),
   };
 }

@@ -1,0 +1,9 @@
+import { createEsbuildPlugin } from "unplugin";
+import { createPlugin } from "./plugin.ts";
+import type { EsbuildPlugin, PluginOptions } from "./types.ts";
+
+export type { PluginOptions };
+
+export default function tepui(options?: PluginOptions): EsbuildPlugin {
+  return createEsbuildPlugin<PluginOptions | undefined, false>(createPlugin)(options);
+}

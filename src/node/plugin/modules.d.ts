@@ -1,0 +1,83 @@
+/** What importing a shader gives. Name `tepui/modules` in the `types` of tsconfig.json. */
+
+declare module "*.glsl" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.wgsl" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.vert" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.frag" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.vs" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.fs" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.vsh" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.fsh" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.geom" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.comp" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.tesc" {
+  const source: string;
+  export default source;
+}
+
+declare module "*.tese" {
+  const source: string;
+  export default source;
+}
+
+declare module "*?wgsl" {
+  type Output = ReturnType<typeof import("tepui/wgsl").toWgsl>;
+  const source: string;
+  export default source;
+  export const stages: Output["stages"];
+  export const layout: Output["layout"];
+}
+
+declare module "*&wgsl" {
+  export * from "*?wgsl";
+  export { default } from "*?wgsl";
+}
+
+declare module "*?reflect" {
+  const reflection: import("tepui").Reflection;
+  export default reflection;
+}
+
+declare module "*&reflect" {
+  export { default } from "*?reflect";
+}

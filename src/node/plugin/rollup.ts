@@ -1,0 +1,9 @@
+import { createRollupPlugin } from "unplugin";
+import { createPlugin } from "./plugin.ts";
+import type { PluginOptions, RollupPlugin } from "./types.ts";
+
+export type { PluginOptions };
+
+export default function tepui(options?: PluginOptions): RollupPlugin {
+  return createRollupPlugin<PluginOptions | undefined, false>(createPlugin)(options) as RollupPlugin;
+}

@@ -1,0 +1,80 @@
+/** The string that importing a shader gives, and the choice of a minifier for it. */
+import { toGlsl } from "../../api/glsl.ts";
+import { minifySource } from "../../api/minify.ts";
+import type { Program } from "../../api/program.ts";
+import { copyOf, Document, MappedText } from "../embedded/mapped-text.ts";
+import { directivesOf, hasMain, scan } from "../embedded/scan.ts";
+import type { Defines } from "../project/settings.ts";
+import type { Job, Outcome } from "./job.ts";
+import { pathTest } from "./options.ts";
+import { sourceMapOf } from "./source-map.ts";
+
+/** Writes in the macros that the shader may use. Each gives way to one that the app defines at run time. */
+export function withDefines(shader: MappedText, defines: Defines): MappedText {
+  if (Object.keys(defines).length === 0) return shader;
+  const tokens = scan(shader.text);
+  const directives = directivesOf(tokens);
+  const hasChunks = directives.some(({ name }) => name === "include");
+  const values = Object.values(defines).flatMap((value) => `${value}`.match(/\w+/g) ?? []);
+  const words = new Set([...tokens.map(({ text }) => text), ...values]);
+  const lines = Object.entries(defines).flatMap(([head, value]) => {
+    const [name] = head.split("(");
+    if (value === false || value === undefined || !(hasChunks || words.has(name))) return [];
+    return `#ifndef ${name}\n#define ${head} ${value === true ? 1 : value} \n#endif\n`;
+  });
+  if (lines.length === 0) return shader;
+  const at = directives[0]?.name === "version" ? directives[0].end : 0;
+  const added = new Document("<defines>", (at > 0 ? "\n" : "") + lines.join(""));
+  const pieces = [...shader.slice(0, at), copyOf(added, 0, added.text.length), ...shader.slice(at, shader.text.length)];
+  return new MappedText(shader.name, pieces);
+}
+
+/**
+ * The optimizer expands macros, settles conditionals and drops what `main` does not reach. That is only safe if nothing
+ * is added or changed at run time. Nothing can go before a `#version`, but an engine takes that line apart, and a macro
+ * or a conditional is what an app would set.
+ */
+export function isComplete({ options, settings, engines, path }: Job, text: string): boolean {
+  const tokens = scan(text);
+  const names = directivesOf(tokens).map(({ name }) => name);
+  const isVaried = settings.variants.some((variant) => Object.keys(variant).length > 0);
+  if (settings.hasEngine || isVaried || !hasMain(tokens) || names.includes("include")) return false;
+  if (options.keep?.some((kept) => text.includes(kept))) return false;
+  if (typeof options.complete === "boolean") return options.complete;
+  if (options.complete !== undefined) return pathTest(options.complete)(path);
+  if (engines.length > 0 || options.onComplete !== undefined || settings.library) return false;
+  return names[0] === "version" && names.slice(1).every((name) => name === "extension");
+}
+
+/** `program` is that of the shader alone, if it is complete. */
+export function minified({ path, options }: Job, text: string, program: Program | undefined): string {
+  const output = program && toGlsl(program, { optimize: "size", keepVaryings: true });
+  // Output that fixes a choice of the device's would not run everywhere that the source does.
+  if (output?.ok && !output.diagnostics.some(({ code }) => code === "device-assumption")) {
+    return Object.values(output.stages)[0];
+  }
+  const result = minifySource(text, { name: path, keep: options.keep });
+  return result.ok ? result.text : text;
+}
+
+/**
+ * A module whose default export is `text`. If that is `shader`'s own, each line is a string by itself, since bundlers
+ * keep only one place in the source map for a string.
+ */
+export function stringModule(text: string, shader: MappedText): Pick<Outcome, "code" | "map"> {
+  const lines = text === shader.text ? [...text.matchAll(/[^\n]*\n|[^\n]+/g)] : [];
+  const places: [number, number][] = [[0, 0]];
+  let code = "export default ";
+  if (lines.length < 2) {
+    places.push([code.length, 0]);
+    code += `${JSON.stringify(text)};\n`;
+  } else {
+    code += "/* @__PURE__ */ [\n";
+    for (const line of lines) {
+      places.push([code.length, line.index]);
+      code += `${JSON.stringify(line[0])},\n`;
+    }
+    code += '].join("");\n';
+  }
+  return { code, map: sourceMapOf(new Document(shader.name, code), shader, places) };
+}
