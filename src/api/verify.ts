@@ -4,6 +4,7 @@ import { countOf } from "../base/words.ts";
 import type { Stage } from "../lang/stages.ts";
 import { placeOf } from "../link/linker.ts";
 import type { LinkedProgram } from "../link/program.ts";
+import { type Renamed, renamePath } from "../run/verify/seeded.ts";
 import { type Comparison, type Difference, Verifier } from "../run/verify/verifier.ts";
 import { countOperations, type Statistics } from "../tree/statistics.ts";
 import { compile } from "./compile.ts";
@@ -17,6 +18,8 @@ export type { Statistics };
 /** A result of `toGlsl`, or GLSL for the same stages from anywhere else. */
 export interface PrintedProgram {
   readonly stages: Partial<Record<Stage, string>>;
+  /** New identifiers by old ones, if the names that the host sees have changed. */
+  readonly renamed?: Readonly<Record<string, string>>;
   readonly ok?: boolean;
   readonly diagnostics?: readonly Diagnostic[];
 }
@@ -65,6 +68,10 @@ function checkOutput(caller: string, linked: LinkedProgram, output: PrintedProgr
   }
 }
 
+function renamedIn(output: PrintedProgram): Renamed {
+  return new Map(Object.entries(output.renamed ?? {}));
+}
+
 /** Compiles and links printed GLSL for the device, and with the link options, of the program that it came from. */
 export function reread(program: Program, output: PrintedProgram): Program {
   const linked = linkedOf("reread", program);
@@ -78,9 +85,12 @@ export function reread(program: Program, output: PrintedProgram): Program {
     const env = Number(version) === dialect.version.number ? dialect.env : undefined;
     return compile(text, { stage, name: `<${stage} output>`, env, extensions, limits, library });
   });
+  const { settings } = linked;
+  const rename = (path: string): string => renamePath(path, renamedIn(output));
   return link(shaders, {
-    ...linked.settings,
-    attributeLocations: Object.fromEntries(linked.settings.attributeLocations),
+    ...settings,
+    transformFeedbackVaryings: settings.transformFeedbackVaryings.map(rename),
+    attributeLocations: Object.fromEntries([...settings.attributeLocations].map(([name, at]) => [rename(name), at])),
   });
 }
 
@@ -142,7 +152,13 @@ export function verify(program: Program, output: PrintedProgram, options: Verify
   }
   const { seed = 1, rounds = 20, mediump = 32, fixedUniforms = {}, exact = false } = options;
   try {
-    const comparison = new Verifier(source, { seed, rounds, mediump, fixedUniforms }).compare(linked, exact);
+    const comparison = new Verifier(source, {
+      seed,
+      rounds,
+      mediump,
+      fixedUniforms,
+      renamed: renamedIn(output),
+    }).compare(linked, exact);
     const { difference, compared, unstable } = comparison;
     if (difference === null) return summary(source, comparison, rounds);
     return { ...failed([differenceError(source, difference, seed)], difference.message), compared, unstable };

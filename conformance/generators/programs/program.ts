@@ -94,10 +94,10 @@ function derivatives(context: Context): Piece[] {
   if (context.stage !== "fragment") return [];
   const calls = [
     ...(sampler === null ? [] : [`${isLegacy ? "texture2D" : "texture"}(${sampler}, io0.zy * a.x)`]),
-    ...(isLegacy || random.chance(90) ? [] : [`${random.pick(["dFdx", "dFdy", "fwidth"])}(io0 * io0.yzwx)`]),
+    ...(isLegacy || random.chance(95) ? [] : [`${random.pick(["dFdx", "dFdy", "fwidth"])}(io0 * io0.yzwx)`]),
   ];
   return calls.map((called) => {
-    const { name } = context.declare({ name: context.freshName("d"), type: vec4, isWritable: true });
+    const { name } = context.declare({ name: context.freshName("slope"), type: vec4, isWritable: true });
     return statement(`highp vec4 ${name} = ${called};`);
   });
 }
@@ -171,7 +171,7 @@ function chooseOptions(random: Random, given: Partial<ProgramOptions>): ProgramO
   const usualStages = random.chance(25) ? "vertex and fragment" : "fragment";
   return {
     version,
-    stages: version === "450" && random.chance(25) ? "compute" : usualStages,
+    stages: version === "450" && random.chance(10) ? "compute" : usualStages,
     inexact: random.chance(35),
     mixedPrecision: version !== "450" && random.chance(35),
     forCanvas: false,

@@ -16,7 +16,7 @@ import type { Seeded } from "./seeded.ts";
 
 export type FixedUniforms = Readonly<Record<string, number | boolean | ArrayLike<number | boolean>>>;
 
-const RUNTIME_ARRAY_LENGTH = 64;
+const RUNTIME_ARRAY_LENGTH = 16;
 
 /** For a program that starts later than the vertex stage: one that hands its attributes to that stage. */
 export function vertexStageFor(first: CompiledStage): CompiledStage {
@@ -84,9 +84,10 @@ export class Inputs {
     const { functions = [], uniforms = [] } = reflection.subroutines.find((each) => each.stage === stage.stage) ?? {};
     for (const { name, compatible } of uniforms) {
       const choices = functions.filter(({ index }) => compatible.includes(index)).map((choice) => choice.name);
+      choices.sort((a, b) => (this.seeded.publicName(a) < this.seeded.publicName(b) ? -1 : 1));
       const places = this.bindings.uniformsOf(stage).roots.get(rootOf(name))?.flatMap(leavesOf) ?? [];
       for (const [index, fraction] of this.seeded.fractions(name, places.length).entries()) {
-        const choice = choices.sort()[Math.floor(fraction * choices.length)];
+        const choice = choices[Math.floor(fraction * choices.length)];
         places[index].write([stage.subroutines.get(choice) ?? 0]);
       }
     }

@@ -19,7 +19,7 @@ import { scanBox } from "../pipeline/scan.ts";
 import { type DrawState, defaultDrawState } from "../pipeline/state.ts";
 import { Weights } from "../pipeline/weights.ts";
 import { type FixedUniforms, Inputs, vertexStageFor } from "./inputs.ts";
-import type { Seeded } from "./seeded.ts";
+import type { Renamed, Seeded } from "./seeded.ts";
 
 /** Runs a program once, and records all that a host could see of it. */
 
@@ -50,6 +50,7 @@ export interface Subject {
   readonly stages: readonly CompiledStage[];
   readonly fixedUniforms: FixedUniforms;
   readonly loopBudget: number;
+  readonly renamed: Renamed;
 }
 
 const SIDE = 4;
@@ -91,11 +92,13 @@ class Run {
   readonly inputs: Inputs;
   indexedOutOfRange = false;
   private readonly subject: Subject;
+  private readonly seeded: Seeded;
   private readonly bindings: Bindings;
   private readonly state: DrawState = defaultDrawState(SIDE, SIDE);
 
   constructor(subject: Subject, seeded: Seeded) {
     this.subject = subject;
+    this.seeded = seeded;
     this.bindings = new Bindings(subject.stages, subject.linked.stages[0].module.dialect.vulkan);
     this.bindings.loopBudget = subject.loopBudget;
     this.bindings.outOfRange = this.noteOutOfRange.bind(this);
@@ -113,7 +116,7 @@ class Run {
     if (first.stage === "compute") runDispatch(first, this.bindings, [2, 1, 1], [2, 2, 1]);
     else this.draw({ vertex: vertexStageFor(first), ...stagesByName(this.subject.stages) });
     for (const [key, series] of readMemory(this.bindings, this.inputs.named, first.stage)) {
-      this.series.set(key, { ...series, untouched: before.get(key)?.values });
+      this.series.set(`#${this.seeded.publicName(key)}`, { ...series, untouched: before.get(key)?.values });
     }
   }
 
@@ -148,7 +151,7 @@ class Run {
       const values = primitives.flatMap(({ vertices }) =>
         vertices.flatMap((vertex) => [...vertex.subarray(slot, slot + width)]),
       );
-      this.series.set(name, {
+      this.series.set(this.seeded.publicName(name), {
         subject: `\`${name}\``,
         stage,
         values,
@@ -202,7 +205,7 @@ class Run {
 function readMemory(bindings: Bindings, named: NamedValues, stage: Stage): Map<string, Series> {
   const memory = new Map<string, Series>();
   const add = (name: string, values: number[], kind: Series["kind"]): void => {
-    memory.set(`memory ${name}`, { subject: `\`${name}\``, stage, values, item: "element", width: 1, kind });
+    memory.set(name, { subject: `\`${name}\``, stage, values, item: "element", width: 1, kind });
   };
   for (const { name, storage, elements } of bindings.blocks.values()) {
     const type = innermost(elements[0].type);

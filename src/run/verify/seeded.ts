@@ -25,6 +25,15 @@ const STYLES: readonly Style[] = [
 ];
 const TEXTURE_SIDE = 4;
 
+/** New identifiers by old ones. */
+export type Renamed = ReadonlyMap<string, string>;
+
+export const NOT_RENAMED: Renamed = new Map();
+
+export function renamePath(path: string, renamed: Renamed): string {
+  return renamed.size === 0 ? path : path.replace(/\w+/g, (name) => renamed.get(name) ?? name);
+}
+
 export function mixBits(first: number, second: number): number {
   const bits = Math.imul(first ^ (first >>> 15), 0x2c1b3c6d) + Math.imul(second, 0x9e3779b1);
   const mixed = Math.imul(bits ^ (bits >>> 16), 0x297a2d39);
@@ -39,15 +48,24 @@ export class Seeded {
   readonly isFlat: boolean;
   private readonly style: Style;
   private readonly salt: number;
+  private readonly renamed: Renamed;
 
-  constructor(seed: number, round: number) {
+  /** `renamed` is for the source of a program whose interface has other names. */
+  constructor(seed: number, round: number, renamed: Renamed = NOT_RENAMED) {
+    this.renamed = renamed;
     this.style = STYLES[round % STYLES.length];
     this.salt = mixBits(seed, round);
     this.isFlat = round % 5 === 2;
   }
 
+  /** The name by which both programs know a variable. */
+  publicName(path: string): string {
+    return renamePath(path, this.renamed);
+  }
+
   /** Numbers from 0 up to 1. */
-  fractions(name: string, count: number): number[] {
+  fractions(path: string, count: number): number[] {
+    const name = this.publicName(path);
     let hash = this.salt;
     for (let at = 0; at < name.length; at++) hash = mixBits(hash, name.charCodeAt(at));
     const fractions: number[] = [];

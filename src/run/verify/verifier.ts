@@ -4,15 +4,17 @@ import type { Scalar } from "../../lang/constants.ts";
 import type { Stage } from "../../lang/stages.ts";
 import type { LinkedProgram } from "../../link/program.ts";
 import type { FixedUniforms } from "./inputs.ts";
-import { Noise } from "./noise.ts";
+import { distance, isWithinNoise, isWithinSlack, NOISY_RUNS, Noise } from "./noise.ts";
 import { type Observation, observe, type Series, type Subject } from "./observe.ts";
-import { Seeded } from "./seeded.ts";
+import { NOT_RENAMED, type Renamed, renamePath, Seeded } from "./seeded.ts";
 
 export interface VerifySettings {
   readonly seed: number;
   readonly rounds: number;
   readonly mediump: 16 | 32;
   readonly fixedUniforms: FixedUniforms;
+  /** The names that the interface has in the outputs. */
+  readonly renamed: Renamed;
 }
 
 export interface Difference {
@@ -34,17 +36,6 @@ export interface Comparison {
 }
 
 const LOOP_BUDGET = 100_000;
-const NOISY_RUNS = 16;
-/** Of a value, or of 1 if that is more: what an inexact rewrite may always change. */
-const TOLERANCE = 2 ** -16;
-/** A value may be off by this many times the furthest that noise moved it. */
-const SPREADS = 8;
-
-function distance(a: number, b: number): number {
-  if (a === b || (Number.isNaN(a) && Number.isNaN(b))) return 0;
-  const apart = Math.abs(a - b);
-  return Number.isNaN(apart) ? Infinity : apart;
-}
 
 function valuesIn({ series }: Observation, key: string, like: Series): ArrayLike<number> {
   return series.get(key)?.values ?? like.untouched ?? new Float64Array(like.values.length);
@@ -75,14 +66,14 @@ export class Verifier {
   }
 
   private subjectOf(linked: LinkedProgram, options: CodeOptions, loopBudget: number): Subject {
-    const { mediump, fixedUniforms } = this.settings;
+    const { mediump, fixedUniforms, renamed } = this.settings;
     const stages = linked.stages.map(({ module }) => compileStage(module, { ...options, mediump }));
-    return { linked, stages, fixedUniforms, loopBudget };
+    return { linked, stages, fixedUniforms, loopBudget, renamed };
   }
 
   private run(subject: Subject, round: number): Observation | ShaderFault {
     try {
-      return observe(subject, new Seeded(this.settings.seed, round));
+      return observe(subject, new Seeded(this.settings.seed, round, subject.renamed));
     } catch (error) {
       if (error instanceof ShaderFault) return error;
       throw error;
@@ -91,7 +82,13 @@ export class Verifier {
 
   /** `exact` allows no rounding of its own to the output. */
   compare(linked: LinkedProgram, exact: boolean): Comparison {
-    const output = this.subjectOf(linked, {}, 10 * LOOP_BUDGET);
+    const { fixedUniforms, renamed } = this.settings;
+    const fixed = Object.entries(fixedUniforms).map(([name, value]) => [renamePath(name, renamed), value]);
+    const output = {
+      ...this.subjectOf(linked, {}, 10 * LOOP_BUDGET),
+      fixedUniforms: Object.fromEntries(fixed),
+      renamed: NOT_RENAMED,
+    };
     const comparison: Comparison = { difference: null, compared: 0, unstable: 0, skipped: [] };
     for (let round = 0; round < this.settings.rounds && comparison.difference === null; round++) {
       const wanted = this.observed.get(round) ?? this.run(this.source, round);
@@ -134,9 +131,7 @@ export class Verifier {
       const [expected, actual] = [valuesIn(wanted, key, series), valuesIn(found, key, series)];
       const isExact = exact || series.kind !== "float";
       for (let index = 0; index < Math.min(expected.length, actual.length); index++) {
-        const apart = distance(expected[index], actual[index]);
-        const slack = isExact ? 0 : TOLERANCE * Math.max(Math.abs(expected[index]), 1);
-        if (apart === 0 || (apart <= slack && apart < Infinity)) {
+        if (isWithinSlack(expected[index], actual[index], isExact)) {
           comparison.compared++;
           continue;
         }
@@ -148,7 +143,7 @@ export class Verifier {
         const moves = noisy.map((run) =>
           run instanceof ShaderFault ? Infinity : distance(expected[index], valuesIn(run, key, series)[index]),
         );
-        if (apart <= slack + SPREADS * Math.max(...moves) && this.mayMove(series)) {
+        if (isWithinNoise(expected[index], actual[index], moves) && this.mayMove(series)) {
           comparison.unstable++;
           continue;
         }

@@ -1,0 +1,108 @@
+/** Compares programs on the interpreter, by the rules of `verify`. A round is one vertex and one fragment. */
+import { floatToHalfBits, halfBitsToFloat } from "../../src/lang/arithmetic.ts";
+import { hasFields, isNumeric, type Type } from "../../src/lang/types.ts";
+import type { LinkedProgram } from "../../src/link/program.ts";
+import { distance, isWithinNoise, isWithinSlack, NOISY_RUNS, Noise } from "../../src/run/verify/noise.ts";
+import { Seeded } from "../../src/run/verify/seeded.ts";
+import type { Rounding, Scalars } from "./expressions.ts";
+import { Invocation } from "./invocation.ts";
+
+export interface Tally {
+  compared: number;
+  unstable: number;
+  /** The first difference. */
+  problem?: string;
+}
+
+/** What a host sees, by name. What is missing is zeros. */
+type Results = Map<string, Scalars>;
+
+function roundToHalf(x: number): number {
+  return halfBitsToFloat(floatToHalfBits(x));
+}
+
+function seededValue(seeded: Seeded, name: string, type: Type): Scalars {
+  if (isNumeric(type)) return seeded.numbers(name, type) as Scalars;
+  if (hasFields(type)) return type.fields.flatMap((field) => seededValue(seeded, field.name, field.type));
+  if (type.kind !== "array") return [0];
+  return Array.from({ length: type.length }, (_, at) => seededValue(seeded, `${name}[${at}]`, type.element)).flat();
+}
+
+function interpret(program: LinkedProgram, round: number, rounding: Rounding): Results {
+  const seeded = new Seeded(1, round);
+  const results: Results = new Map();
+  let previous: Invocation | undefined;
+  for (const stage of program.stages) {
+    const invocation = new Invocation(rounding);
+    for (const variable of stage.active) {
+      const { storage, name, type } = variable;
+      const isFromHost = storage === "uniform" || (storage === "in" && previous === undefined);
+      if (isFromHost) invocation.set(variable, seededValue(seeded, name, type));
+    }
+    for (const { consumer, input, output } of program.varyings) {
+      if (consumer === stage && previous !== undefined) invocation.set(input, previous.storageOf(output));
+    }
+    if (!invocation.run(stage.module)) return results.set("the number of discards", [1]);
+    for (const variable of stage.active) {
+      const isSeen = stage.module.stage === "fragment" || variable.name.startsWith("gl_");
+      if (variable.storage === "out" && isSeen) results.set(variable.name, invocation.storageOf(variable));
+    }
+    previous = invocation;
+  }
+  return results;
+}
+
+export class InterpretedComparison {
+  private readonly source: LinkedProgram;
+  private readonly rounds: number;
+  private readonly rounding: Rounding;
+  private readonly wanted: Results[] = [];
+
+  constructor(source: LinkedProgram, rounds: number, mediump: 16 | 32) {
+    this.source = source;
+    this.rounds = rounds;
+    this.rounding = { fround: Math.fround, roundToHalf: mediump === 16 ? roundToHalf : null };
+  }
+
+  compare(output: LinkedProgram, exact: boolean): Tally {
+    const tally: Tally = { compared: 0, unstable: 0 };
+    for (let round = 0; round < this.rounds && tally.problem === undefined; round++) {
+      this.wanted[round] ??= interpret(this.source, round, this.rounding);
+      this.compareRound(tally, round, interpret(output, round, this.rounding), exact);
+    }
+    return tally;
+  }
+
+  private runNoisily(round: number, salt: number, exact: boolean): Results {
+    const noise = Object.assign(new Noise(), { salt, disturbsFloats: !exact });
+    const toHalf = this.rounding.roundToHalf && noise.roundToHalf.bind(noise);
+    return interpret(this.source, round, { fround: noise.fround.bind(noise), roundToHalf: toHalf });
+  }
+
+  private compareRound(tally: Tally, round: number, found: Results, exact: boolean): void {
+    const wanted = this.wanted[round];
+    const noisy: Results[] = [];
+    for (const [name, { length }] of new Map([...found, ...wanted])) {
+      for (let at = 0; at < length; at++) {
+        const valueIn = (results: Results): number => results.get(name)?.[at] ?? 0;
+        const [expected, actual] = [valueIn(wanted), valueIn(found)];
+        if (isWithinSlack(expected, actual, exact)) {
+          tally.compared++;
+          continue;
+        }
+        const isExcused = (): boolean =>
+          isWithinNoise(
+            expected,
+            actual,
+            noisy.map((results) => distance(expected, valueIn(results))),
+          );
+        while (!isExcused() && noisy.length < 4 * NOISY_RUNS) noisy.push(this.runNoisily(round, noisy.length, exact));
+        if (!isExcused()) {
+          tally.problem = `round ${round}: ${name}[${at}] is ${expected} in the source and ${actual} in the output`;
+          return;
+        }
+        tally.unstable++;
+      }
+    }
+  }
+}
