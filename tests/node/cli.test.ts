@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,6 +7,7 @@ import { root } from "../../scripts/bundle.ts";
 import { parseShaderName } from "../../src/node/project/suffixes.ts";
 import { commandPath, project, useCommandLine } from "../support/cli.ts";
 import { LONG_SUM } from "../support/modules.ts";
+import { pathOf, program, testWith } from "../support/needs.ts";
 
 useCommandLine();
 
@@ -250,6 +251,106 @@ describe("build", () => {
   });
 });
 
+describe("build's options", () => {
+  const HEAD = "#version 300 es\nprecision highp float;\n";
+  const PROGRAM = {
+    "a.vert": `${HEAD}#include "my lib.glsl"\nin vec4 position;\nout float unread;
+      void main() { unread = sin(position.x); gl_Position = twice(position); }`,
+    "a.frag": `${HEAD}uniform bool isDark;\nuniform vec4 tint;\nout vec4 color;
+      void main() { color = isDark ? sqrt(tint) : tint; }`,
+    "my lib.glsl": "vec4 twice(vec4 value) { return value + value; }",
+  };
+  const built = ({ stdout, stderr }) => {
+    expect(stderr).toBe("");
+    return JSON.parse(stdout).programs[0];
+  };
+
+  test("remove varyings only with --whole-program, and count and verify what is left", () => {
+    const { tepui } = project(PROGRAM);
+    expect(built(tepui("build . -O --format json")).stages.vertex).toContain("unread");
+    const flags = "--minify --whole-program --fix-uniform isDark=false --stats --verify --format json";
+    const { stages, stats, verified } = built(tepui(`build . ${flags}`));
+    expect(stages.vertex + stages.fragment).not.toMatch(/unread|sin|sqrt|isDark/);
+    expect(verified).toMatch(/^\d+ values agree/);
+    const { before, after } = stats.find(({ file }) => file === "a.vert");
+    expect([before.bytes, after.bytes]).toEqual([
+      PROGRAM["a.vert"].length + PROGRAM["my lib.glsl"].length,
+      stages.vertex.length,
+    ]);
+    expect(after.arithmetic).toBeLessThan(before.arithmetic);
+  });
+
+  test("write a map of the names that --rename-map changed", () => {
+    const { tepui, read } = project(PROGRAM);
+    expect(tepui("build . --rename-map out/names.json --out-dir out -q")).toMatchObject({ status: 0, stderr: "" });
+    expect(read("out/a.frag")).toContain(`uniform vec4 ${JSON.parse(read("out/names.json")).a.tint};`);
+    expect(read("out/a.frag")).not.toContain("tint");
+  });
+
+  test("write WGSL with its layout, as the config says", () => {
+    const { tepui, read } = project({ ...PROGRAM, "tepui.config.json": '{ "wgsl": { "groups": { "uniforms": 1 } } }' });
+    expect(tepui("build . --target wgsl --out-dir out").stderr).toBe("Wrote 3 files to out\n");
+    expect([read("out/a.vert.wgsl"), read("out/a.frag.wgsl")]).toEqual([
+      expect.stringContaining("@vertex"),
+      expect.stringContaining("@group(1)"),
+    ]);
+    expect(JSON.parse(read("out/a.layout.json")).uniforms).toContainEqual(
+      expect.objectContaining({ name: "tint", group: 1 }),
+    );
+  });
+
+  const validator = program("spirv-val");
+  testWith([validator], "mean what glslc's do", () => {
+    const vulkan = `#version 450\n#pragma shader_stage(vertex)\n#include "my lib.glsl"
+      layout(push_constant) uniform Push { vec4 at; };\nvoid main() { gl_Position = twice(at) * gl_VertexIndex * N; }`;
+    const { tepui, read, folder } = project({ ...PROGRAM, "v.glsl": vulkan });
+    const validate = (name, env) => execFileSync(pathOf(validator), ["--target-env", env, join(folder, name)]);
+
+    expect(tepui("build -c --target-env=vulkan1.2 -O0 -O -g -DN=2 -MD -MFv.d v.glsl").stderr).toBe(
+      "Wrote v.spv, v.d\n",
+    );
+    validate("v.spv", "vulkan1.2");
+    expect([readFileSync(join(folder, "v.spv")).readUInt32LE(4), read("v.d")]).toEqual([
+      0x10500,
+      "v.spv: v.glsl my\\ lib.glsl\n",
+    ]);
+
+    expect(tepui("build -fshader-stage=frag - -o f.spv", { input: PROGRAM["a.frag"] }).status).toBe(0);
+    validate("f.spv", "vulkan1.0");
+    expect(tepui("build -S a.frag -o -").stdout).toContain("OpEntryPoint Fragment");
+  });
+
+  test.skipIf(process.platform === "win32")("leave the old file whole when the disk is full", () => {
+    const { folder, read } = project({ "long.frag": LONG_SUM, "out/long.frag": "old" });
+    const line = [
+      "-c",
+      'ulimit -f 1; exec "$@"',
+      "sh",
+      process.execPath,
+      commandPath,
+      "build",
+      "long.frag",
+      "--out-dir",
+      "out",
+    ];
+    const { status, stderr } = spawnSync("sh", line, { cwd: folder, encoding: "utf8" });
+    expect([status, stderr]).toEqual([2, "error: cannot write out/long.frag: file too large\n"]);
+    expect([readdirSync(join(folder, "out")), read("out/long.frag")]).toEqual([["long.frag"], "old"]);
+  });
+});
+
+test("types are written, and --check tells when they are out of date", () => {
+  const { tepui, read, folder } = project({ "mesh.vert": VERTEX, "mesh.frag": FRAGMENT });
+  expect(tepui("types . -o shaders.d.ts").status).toBe(0);
+  expect(read("shaders.d.ts")).toContain("export type MeshAttributes = {\n  p: ArrayLike<number>;\n};");
+  expect(tepui("types . -o shaders.d.ts --check").status).toBe(0);
+  writeFileSync(join(folder, "mesh.vert"), `${VERTEX}uniform float added;`);
+  expect(tepui("types . -o shaders.d.ts --check")).toMatchObject({
+    status: 1,
+    stdout: "shaders.d.ts is out of date\n",
+  });
+});
+
 test("reflect gives tables, or JSON", () => {
   const { tepui } = project();
   const pattern = join(root, "examples", "mesh.*");
@@ -263,6 +364,8 @@ test("dump shows each step", () => {
   expect(tepui("dump a.frag -D N=2 --after preprocess").stdout).toMatch(/a\[ ?2 ?\]/);
   expect(tepui("dump a.frag -D N=2 --after tree").stdout).toContain("(declare uniform float[] a)");
   expect(tepui("dump a.frag -D N=2 --after link").stdout).toContain("(declare uniform float[3] a)");
+  const input = "void main() { float x = 20.0; gl_Position = vec4(x + 22.0); }";
+  expect(tepui("dump - --stage vert --after optimize", { input }).stdout).toContain("42");
 });
 
 test("help goes to standard output when it is asked for", () => {

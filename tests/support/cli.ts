@@ -1,6 +1,6 @@
 /** Runs the bundled command line, as its users do. */
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
@@ -37,5 +37,5 @@ export function project(files = {}) {
       encoding: "utf8",
     });
   };
-  return { folder, tepui };
+  return { folder, tepui, read: (path) => readFileSync(join(folder, path), "utf8") };
 }

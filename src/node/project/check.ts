@@ -69,7 +69,10 @@ export function checkUnits(
     );
     const { program, diagnosticsOf } = linkUnits(compiled, linkOptions);
     if (first.program === undefined) first = { program, units: compiled };
+    const isLibrary = compiled.every(({ checked }) => checked.library);
     for (const diagnostic of diagnosticsOf(lint(program))) {
+      // A library may leave a function for its user to define.
+      if (isLibrary && diagnostic.code === "missing-body") continue;
       const finding = findings.get(keyOf(diagnostic)) ?? { diagnostic, variants: new Set() };
       findings.set(keyOf(diagnostic), finding);
       finding.variants.add(variant);

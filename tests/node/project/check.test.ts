@@ -87,7 +87,7 @@ test("a prelude is known, and a fault after it keeps its line", () => {
 });
 
 test("a file needs no main only if its name gives no stage", () => {
-  const text = "float half_of(float x) { return x / 2.0; }";
+  const text = "float scene(float x);\nfloat half_of(float x) { return scene(x) / 2.0; }";
   const { check } = setUp({ "a.glsl": text, "a.vert": text });
   expect([brief(check("a.glsl")), brief(check("a.vert"))]).toEqual([[], ["a.vert:1 error missing-main"]]);
 });

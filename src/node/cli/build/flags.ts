@@ -81,7 +81,7 @@ export function addBuildFlags(command: Command, targets: readonly string[]): Com
     .option("--out-dir <folder>", "write each shader here, under the name of its input")
     .option("-q, --quiet", "do not say what was written")
     .optionsGroup("Optimizing:")
-    .addOption(new Option("-O, --optimize", "optimize for speed").conflicts(["minify", "keepDirectives"]))
+    .addOption(new Option("-O, --optimize", "optimize for speed").conflicts(["minify", "keepDirectives", "renameMap"]))
     .option("--minify", "optimize for size, and shorten the text")
     .option("--whole-program", "these stages meet no other partners, so varyings may be removed or renamed")
     .option("--exact", "only rewrite in ways that give the same bits")
@@ -94,7 +94,11 @@ export function addBuildFlags(command: Command, targets: readonly string[]): Com
     .option("--verify", "run the source and the output on the CPU, and fail if they differ")
     .optionsGroup("GLSL:")
     .option("--keep-directives", "minify, but keep directives and outside names for an engine to complete")
-    .option("--rename-map <file>", "shorten the names that the host sees too, and write the new ones here")
+    .addOption(
+      new Option("--rename-map <file>", "minify the names that the host sees too, and list them here").implies({
+        minify: true,
+      }),
+    )
     .option("--glsl-version <version>", 'as after #version, such as "300 es"')
     .optionsGroup("WGSL:")
     .option("--layout <file>", "write the bind groups, attributes and offsets here; --out-dir does so by itself")

@@ -46,8 +46,8 @@ const glsl: Target = {
   suffix: () => "",
   async emit(program, options, { glslVersion, renameMap, targetEnv = "" }) {
     const { toGlsl } = await import("../../../api/glsl.ts");
-    const env = TARGET_ENVS.get(targetEnv)?.env;
-    return toGlsl(program, { ...options, version: glslVersion, env, renameInterface: renameMap !== undefined });
+    const vulkan = TARGET_ENVS.get(targetEnv)?.env === "vulkan" ? ({ env: "vulkan" } as const) : {};
+    return toGlsl(program, { ...options, ...vulkan, version: glslVersion, renameInterface: renameMap !== undefined });
   },
 };
 

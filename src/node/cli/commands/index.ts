@@ -16,6 +16,7 @@ export const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["build", () => import("./build.ts")],
   ["reflect", () => import("./reflect.ts")],
   ["types", () => import("./types.ts")],
+  ["format", () => import("./format.ts")],
   ["dump", () => import("./dump.ts")],
   ["run", () => import("./run.ts")],
   ["test", () => import("./test.ts")],

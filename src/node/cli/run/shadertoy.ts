@@ -1,25 +1,8 @@
 import type { Diagnostic } from "../../../api/index.ts";
 import { decodeSource } from "../../../base/decode.ts";
+import { SHADERTOY_INPUTS } from "../../../service/presets/shadertoy.ts";
 
 /** Makes a whole fragment shader of a file that has Shadertoy's `mainImage` and no `main`. */
-
-const INPUTS: readonly (readonly [type: string, name: string, length?: string])[] = [
-  ["vec3", "iResolution"],
-  ["float", "iTime"],
-  ["float", "iGlobalTime"],
-  ["float", "iTimeDelta"],
-  ["float", "iFrameRate"],
-  ["int", "iFrame"],
-  ["vec4", "iMouse"],
-  ["vec4", "iDate"],
-  ["float", "iSampleRate"],
-  ["float", "iChannelTime", "[4]"],
-  ["vec3", "iChannelResolution", "[4]"],
-  ["sampler2D", "iChannel0"],
-  ["sampler2D", "iChannel1"],
-  ["sampler2D", "iChannel2"],
-  ["sampler2D", "iChannel3"],
-];
 
 const COLOR = "tepui_color";
 
@@ -80,7 +63,7 @@ export function completeShadertoy(bytes: Uint8Array): Shadertoy | undefined {
     ...directives,
     ...precisionsFor(version),
     "#define HW_PERFORMANCE 1",
-    ...INPUTS.filter(([, name]) => !isOwn(name)).map(
+    ...SHADERTOY_INPUTS.filter(([, name]) => !isOwn(name)).map(
       ([type, name, length = ""]) => `uniform ${type} ${name}${length};`,
     ),
     // Desktop GLSL before 3.30 numbers the directive's own line.
