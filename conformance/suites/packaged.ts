@@ -1,16 +1,16 @@
 /** The package as its users get it: packed, and from git. Installing needs the npm registry, or npm's cache. */
-import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
 import { inScratchFolder } from "../checkers/scratch.ts";
 import { program, repositoryRoot } from "../environment.ts";
 import { fail, type Outcome, pass, type Suite } from "../harness/suite.ts";
+import { execute, install, packedTarball } from "./tools/installed.ts";
 
-const entries = Object.keys(manifest.exports)
-  .filter((path) => !path.endsWith(".json"))
-  .map((path) => path.replace(".", manifest.name));
+const entries = Object.entries(manifest.exports)
+  .filter(([, target]) => typeof target === "object" && "default" in target)
+  .map(([path]) => path.replace(".", manifest.name));
 
 const USER_PROGRAM = `${entries.map((entry) => `import "${entry}";`).join("\n")}
 import { compile, formatDiagnostics, link } from "tepui";
@@ -24,11 +24,26 @@ if (!vertex?.includes("gl_Position = vec4(1.0);")) throw new Error("the output i
 export const wrong = () => compile("", { stage: "pixel" });
 `;
 
-function execute(folder: string, command: string, ...args: string[]): string {
-  const { status, stdout, stderr } = spawnSync(command, args, { cwd: folder, encoding: "utf8", timeout: 600_000 });
-  if (status !== 0) throw new Error(`${command} ${args.join(" ")} ended with status ${status}\n${stdout}${stderr}`);
-  return stdout;
-}
+const SHADER_IMPORTS = `/// <reference types="tepui/modules" />
+import source from "./mesh.frag";
+import reflection from "./mesh.frag?reflect";
+import wgsl, { layout } from "./mesh.frag?with=./mesh.vert&wgsl";
+import tepui from "tepui/vite";
+
+export const texts: string[] = [source, wgsl, reflection.uniforms[0].name, layout.uniforms[0].name, tepui().name];
+// @ts-expect-error: the types are real ones
+export const wrong: number[] = [source];
+// @ts-expect-error
+export const absent = reflection.none;
+// @ts-expect-error
+export const none = layout.none;
+`;
+
+/** From CommonJS, as webpack's configs often are. */
+const REQUIRING_PROGRAM = `const assert = require("node:assert");
+assert(require("tepui/schema.json").properties.preset);
+assert.equal(typeof require("tepui/webpack")().apply, "function");
+`;
 
 function tool(name: string): string {
   return join(repositoryRoot, "node_modules", ".bin", name);
@@ -36,19 +51,22 @@ function tool(name: string): string {
 
 function checkInstalled(folder: string, specifier: string): Outcome {
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  execute(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", specifier);
+  install(folder, specifier);
   writeFileSync(join(folder, "user.js"), USER_PROGRAM);
   execute(folder, process.execPath, "user.js");
   writeFileSync(join(folder, "typed.ts"), USER_PROGRAM);
-  execute(folder, tool("tsc"), "--strict", "--noEmit", "--module", "nodenext", "--lib", "es2022", "typed.ts");
+  writeFileSync(join(folder, "shaders.ts"), SHADER_IMPORTS);
+  const typeCheck = ["--strict", "--noEmit", "--module", "nodenext", "--lib", "es2022"];
+  execute(folder, tool("tsc"), ...typeCheck, "typed.ts", "shaders.ts");
+  writeFileSync(join(folder, "config.cjs"), REQUIRING_PROGRAM);
+  execute(folder, process.execPath, "config.cjs");
   cpSync(join(repositoryRoot, "examples"), folder, { recursive: true });
   const built = execute(folder, join(folder, "node_modules", ".bin", "tepui"), "build", "mesh.vert", "mesh.frag");
   return built.includes("vec3 diffuse(") ? pass : fail("the installed command's output lacks the included function");
 }
 
 function checkPacked(folder: string): Outcome {
-  execute(repositoryRoot, "npm", "pack", "--pack-destination", folder);
-  const tarball = join(folder, readdirSync(folder)[0] ?? "");
+  const tarball = packedTarball();
   const advice = execute(folder, tool("publint"), "run", "--strict", tarball);
   if (!advice.includes("All good")) return fail("publint has complaints", advice);
   return checkInstalled(folder, tarball);
