@@ -1,3 +1,4 @@
+import { withLicences } from "../back/glsl/licences.ts";
 import { printModule } from "../back/glsl/module.ts";
 import { createDiagnostic, type Diagnostic } from "../base/diagnostics.ts";
 import { NOWHERE } from "../base/sources.ts";
@@ -5,14 +6,16 @@ import { DESKTOP_VERSIONS, ES_VERSIONS, versionText } from "../lang/dialect.ts";
 import type { Stage } from "../lang/stages.ts";
 import type { Reflection } from "../link/reflection.ts";
 import type { Module } from "../tree/nodes.ts";
-import { checkOptions, type OptionCheck, oneOf } from "./options.ts";
+import { goalOf, OPTIMIZE_CHECKS, type OptimizeOptions } from "./lowered.ts";
+import { minifiedTexts, optimizedTrees } from "./optimized-glsl.ts";
+import { BOOLEAN, checkOptions, type OptionCheck } from "./options.ts";
 import { type Program, partsOf } from "./program.ts";
 
-export interface GlslOptions {
-  /** Only `"none"`, the default, is built so far; the others give an error. */
-  optimize?: "none" | "speed" | "size";
-  /** As after `#version`, such as `"300 es"`. So far only the shaders' own, the default; another gives an error. */
+export interface GlslOptions extends OptimizeOptions {
+  /** As after `#version`, such as `"300 es"`. By default each shader keeps its own. */
   version?: string | number;
+  /** With `optimize: "size"`, also shortens the names that the host uses. The result's `renamed` gives them. */
+  renameInterface?: boolean;
 }
 
 export interface GlslOutput {
@@ -21,7 +24,10 @@ export interface GlslOutput {
   readonly diagnostics: Diagnostic[];
   /** One shader for each stage of the program; empty unless `ok`. */
   readonly stages: Partial<Record<Stage, string>>;
+  /** With the names of the source. */
   readonly reflection: Reflection;
+  /** The new spelling of each identifier in the names that the host uses; empty without `renameInterface`. */
+  readonly renamed: Record<string, string>;
 }
 
 /** The usual spelling of a version, in which `330 core` is `330`; `undefined` for what is not a version. */
@@ -37,7 +43,8 @@ function canonicalVersion(version: unknown): string | undefined {
 }
 
 const OPTION_CHECKS: Readonly<Record<keyof GlslOptions, OptionCheck>> = {
-  optimize: oneOf(["none", "speed", "size"]),
+  ...OPTIMIZE_CHECKS,
+  renameInterface: BOOLEAN,
   version: ['a version as after #version, such as "300 es" or "450"', (value) => canonicalVersion(value) !== undefined],
 };
 
@@ -45,11 +52,8 @@ function unsupported({ sources }: Module, message: string, hint: string): Diagno
   return createDiagnostic("error", "unsupported-output", { sources, start: NOWHERE, end: NOWHERE }, message, [hint]);
 }
 
-function refusals(modules: readonly Module[], optimize: string, version: string | undefined): Diagnostic[] {
+function refusals(modules: readonly Module[], version: string | undefined): Diagnostic[] {
   const errors: Diagnostic[] = [];
-  if (optimize !== "none") {
-    errors.push(unsupported(modules[0], `tepui cannot optimize for ${optimize} yet`, "leave out `optimize`"));
-  }
   for (const module of modules) {
     const own = versionText(module.dialect.version);
     if (version === undefined || version === own) continue;
@@ -64,12 +68,38 @@ export function toGlsl(program: Program, options: GlslOptions = {}): GlslOutput 
   const parts = partsOf(program);
   if (parts === undefined) throw new TypeError("toGlsl: program must be a result of link()");
   checkOptions("toGlsl", options, OPTION_CHECKS);
-  const { diagnostics, reflection } = program;
-  if (parts.linked === null) return { ok: false, diagnostics: [...diagnostics], stages: {}, reflection };
+  const goal = goalOf(options);
+  if (options.renameInterface && goal !== "size") {
+    throw new TypeError('toGlsl: options.renameInterface needs `optimize: "size"`');
+  }
+  const failure = (errors: readonly Diagnostic[]): GlslOutput => ({
+    ok: false,
+    diagnostics: [...program.diagnostics, ...errors],
+    stages: {},
+    reflection: program.reflection,
+    renamed: {},
+  });
+  const { linked } = parts;
+  if (linked === null) return failure([]);
 
-  const modules = parts.linked.stages.map((stage) => stage.module);
-  const errors = refusals(modules, options.optimize ?? "none", canonicalVersion(options.version));
-  if (errors.length > 0) return { ok: false, diagnostics: [...diagnostics, ...errors], stages: {}, reflection };
-  const stages = Object.fromEntries(modules.map((module) => [module.stage, printModule(module)]));
-  return { ok: true, diagnostics: [...diagnostics, ...parts.assumptions], stages, reflection };
+  const written = linked.stages.map((stage) => stage.module);
+  const errors = refusals(written, canonicalVersion(options.version));
+  if (errors.length > 0) return failure(errors);
+  const { trees, reflection } =
+    goal === "none" ? { trees: written, reflection: program.reflection } : optimizedTrees(linked, options);
+  const { texts, renamed } =
+    goal === "size"
+      ? minifiedTexts(linked, trees, options)
+      : { texts: trees.map((tree) => printModule(tree)), renamed: [] };
+  const stages = written.map((module, index) => [
+    module.stage,
+    goal === "none" ? texts[index] : withLicences(texts[index], module),
+  ]);
+  return {
+    ok: true,
+    diagnostics: [...program.diagnostics, ...parts.assumptions],
+    stages: Object.fromEntries(stages),
+    reflection,
+    renamed: Object.fromEntries(renamed),
+  };
 }

@@ -7,6 +7,10 @@ export function higherPrecision(a: Precision, b: Precision): Precision {
   return b === "highp" ? b : a;
 }
 
+export function isHigher(a: Precision, b: Precision): boolean {
+  return higherPrecision(a, b) !== b;
+}
+
 /**
  * Where a variable lives. `attribute` and `varying` are `in` and `out`; a constant is a `local` or `global` with
  * `Flag.const`; a parameter's direction is in its flags.

@@ -1,21 +1,30 @@
+import type { Variable } from "../tree/nodes.ts";
 import { addParameter, addResult, copySettings, createNode, createRegion } from "./create.ts";
 import { place } from "./edit.ts";
 import type { Control, Instruction, Region, SsaFunction, SsaModule, Value } from "./nodes.ts";
 import { isJump } from "./queries.ts";
 
+type Counterparts<Thing> = ReadonlyMap<Thing, Thing>;
+
 /**
  * Copies instructions into a function: their own, as unrolling does, or another. What the copied part defines is
- * copied; what it only uses is shared, unless `values` names a substitute.
+ * copied; what it only uses is shared, unless it has been given a substitute.
  */
 export class Copier {
   /** The counterpart of each node so far. */
-  readonly values = new Map<Value, Value>();
+  private readonly values = new Map<Value, Value>();
   private readonly target: SsaFunction;
-  private readonly functions: ReadonlyMap<SsaFunction, SsaFunction>;
+  private readonly functions: Counterparts<SsaFunction> | undefined;
+  private readonly variables: Counterparts<Variable> | undefined;
 
-  constructor(target: SsaFunction, functions: ReadonlyMap<SsaFunction, SsaFunction> = new Map()) {
+  constructor(target: SsaFunction, functions?: Counterparts<SsaFunction>, variables?: Counterparts<Variable>) {
     this.target = target;
     this.functions = functions;
+    this.variables = variables;
+  }
+
+  substitute(original: Value, value: Value): void {
+    this.values.set(original, value);
   }
 
   private remember<Node extends Value>(original: Value, copy: Node): Node {
@@ -33,7 +42,8 @@ export class Copier {
   }
 
   private reference(original: Instruction): Instruction["ref"] {
-    if (original.kind === "call") return this.functions.get(original.ref) ?? original.ref;
+    if (original.kind === "call") return this.functions?.get(original.ref) ?? original.ref;
+    if (original.kind === "address") return this.variables?.get(original.ref) ?? original.ref;
     return isJump(original) ? (this.value(original.ref) as Control) : original.ref;
   }
 

@@ -26,10 +26,21 @@ export function remove(instruction: Instruction): void {
   instruction.next = null;
 }
 
+/** Moves an instruction and all that follow it into another region: before `next`, or at the end if that is `null`. */
+export function moveRange(first: Instruction | null, region: Region, next: Instruction | null): void {
+  let instruction = first;
+  while (instruction !== null) {
+    const following: Instruction | null = instruction.next;
+    remove(instruction);
+    place(instruction, region, next);
+    instruction = following;
+  }
+}
+
 /** Rewrites every operand that `replacements` has, in one walk. A replacement may itself have been replaced. */
-export function replaceValues(owner: SsaFunction, replacements: Map<Value, Value>): void {
+export function replaceValues(owner: SsaFunction, replacements: Map<Value, Value>, within: Region = owner.body): void {
   if (replacements.size === 0) return;
-  forEachInstruction(owner.body, ({ operands }) => {
+  forEachInstruction(within, ({ operands }) => {
     for (let index = 0; index < operands.length; index++) operands[index] = resolve(operands[index], replacements);
   });
 }

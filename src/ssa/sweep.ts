@@ -1,37 +1,68 @@
-import { factsOf, invalidate } from "./analyses/cache.ts";
+import { invalidate, nodeTable } from "./analyses/cache.ts";
 import { OBSERVABLE, ownEffects } from "./analyses/effects.ts";
-import { INCOMING } from "./analyses/uses.ts";
 import { remove } from "./edit.ts";
-import type { Instruction, Region, SsaFunction, Value } from "./nodes.ts";
-import { forEachInstruction, isControl, isTerminator, joinsFedBy } from "./queries.ts";
+import type { Control, Instruction, Join, Region, SsaFunction, Value } from "./nodes.ts";
+import { isControl, isJump, joinsFedBy } from "./queries.ts";
 
-function mustStay(instruction: Instruction): boolean {
-  if (isControl(instruction) || isTerminator(instruction) || instruction.kind === "call") return true;
-  return (ownEffects(instruction) & OBSERVABLE) !== 0;
+/** What stays though nothing needs its values: all calls and control flow, or only what has an effect. */
+export type Kept = "structure" | "effects";
+
+function mustStay(node: Instruction, kept: Kept): boolean {
+  if (node.kind === "return" || node.next?.kind === "unreachable") return true;
+  if (kept === "structure" && (isControl(node) || node.kind === "call")) return true;
+  return (ownEffects(node) & OBSERVABLE) !== 0;
 }
 
-function findNeeded(subject: SsaFunction): Uint8Array {
-  const incoming = factsOf(subject, INCOMING);
-  const needed = new Uint8Array(subject.nextId);
-  const pending: Value[] = [];
-  const need = (value: Value): void => {
-    if (needed[value.id] === 0) pending.push(value);
-    needed[value.id] = 1;
-  };
-  forEachInstruction(subject.body, (instruction) => {
-    if (mustStay(instruction)) need(instruction);
-  });
-  for (let value = pending.pop(); value !== undefined; value = pending.pop()) {
-    if (value.kind === "parameter" || value.kind === "result") {
-      for (const source of incoming[value.id]) need(source);
-      if (value.kind === "result") need(value.ref);
-    } else if (value.kind !== "constant") {
-      // What is only handed to a join is needed only if the join is.
-      const ownCount = value.operands.length - joinsFedBy(value).length;
-      for (let index = 0; index < ownCount; index++) need(value.operands[index]);
+class Marker {
+  readonly needed: Uint8Array;
+  private readonly kept: Kept;
+  private readonly pending: Value[] = [];
+  /** What each join is handed, and the jumps to each control. */
+  private readonly sources: (Value[] | null)[];
+
+  constructor(subject: SsaFunction, kept: Kept) {
+    this.kept = kept;
+    this.needed = new Uint8Array(subject.nextId);
+    this.sources = nodeTable(subject, null);
+    this.survey(subject.body);
+    for (let value = this.pending.pop(); value !== undefined; value = this.pending.pop()) this.follow(value);
+  }
+
+  private need(value: Value): void {
+    if (this.needed[value.id] === 1) return;
+    this.needed[value.id] = 1;
+    if (value.kind !== "constant") this.pending.push(value);
+  }
+
+  private addSource(target: Join | Control, source: Value): void {
+    const known = this.sources[target.id];
+    if (known === null) this.sources[target.id] = [source];
+    else known.push(source);
+  }
+
+  private survey(region: Region): void {
+    for (let node = region.first; node !== null; node = node.next) {
+      if (isJump(node)) this.addSource(node.ref, node);
+      else if (mustStay(node, this.kept)) this.need(node);
+      const joins = joinsFedBy(node);
+      const first = node.operands.length - joins.length;
+      for (let index = 0; index < joins.length; index++) this.addSource(joins[index], node.operands[first + index]);
+      for (const inner of node.regions) this.survey(inner);
     }
   }
-  return needed;
+
+  private follow(value: Value): void {
+    const sources = this.sources[value.id];
+    if (sources !== null) {
+      for (const source of sources) this.need(source);
+    }
+    const owner = value.kind === "result" ? value.ref : value.region?.owner;
+    if (owner) this.need(owner);
+    if (value.kind === "parameter" || value.kind === "result" || value.kind === "constant") return;
+    // What is only handed to a join is needed only if the join is.
+    const ownCount = value.operands.length - joinsFedBy(value).length;
+    for (let index = 0; index < ownCount; index++) this.need(value.operands[index]);
+  }
 }
 
 function sweepRegion(region: Region, needed: Uint8Array): boolean {
@@ -39,7 +70,7 @@ function sweepRegion(region: Region, needed: Uint8Array): boolean {
   let changed = false;
   for (let instruction = region.first, next = null; instruction !== null; instruction = next) {
     next = instruction.next;
-    if (!isNeeded(instruction)) {
+    if (needed[instruction.id] === 0 && next !== null) {
       remove(instruction);
       changed = true;
       continue;
@@ -54,14 +85,16 @@ function sweepRegion(region: Region, needed: Uint8Array): boolean {
     for (const inner of instruction.regions) changed = sweepRegion(inner, needed) || changed;
     // The joins go last, since the jumps inside find their operands by them.
     for (const inner of instruction.regions) inner.parameters = inner.parameters.filter(isNeeded);
-    if (!instruction.results.every(isNeeded)) instruction.results = instruction.results.filter(isNeeded);
+    if (instruction.results.every(isNeeded)) continue;
+    instruction.results = instruction.results.filter(isNeeded);
+    changed = true;
   }
   return changed;
 }
 
-/** Removes the values and joins that nothing needs. Calls and control flow stay. Says whether anything went. */
-export function sweep(subject: SsaFunction): boolean {
-  const changed = sweepRegion(subject.body, findNeeded(subject));
+/** Removes the values and joins that nothing needs. Says whether anything went. */
+export function sweep(subject: SsaFunction, kept: Kept = "structure"): boolean {
+  const changed = sweepRegion(subject.body, new Marker(subject, kept).needed);
   invalidate(subject);
   return changed;
 }

@@ -57,9 +57,9 @@ function builtInQualifications({ globals, statements }: Module): string[] {
 }
 
 /** GLSL in the module's own version. Compiling and printing it again gives the same text. */
-export function printModule(module: Module): string {
+export function printModule(module: Module, sparesBraces: boolean = false): string {
   const writer = new Writer();
-  const printer = new StatementPrinter(module.dialect, writer);
+  const printer = new StatementPrinter(module.dialect, writer, sparesBraces);
   printDirectives(module, writer);
   writer.gap();
   printStageLayouts(module, writer);

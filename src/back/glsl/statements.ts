@@ -5,13 +5,22 @@ import { DeclarationPrinter, LATE_FLAGS } from "./declarations.ts";
 import { ExpressionPrinter } from "./expressions.ts";
 import { layoutText, words } from "./qualifiers.ts";
 
-/** Every body gets braces, so no `else` can dangle. */
+/** Whether a body can do without braces. With an `else` to come, it must not end in an `if` of its own. */
+function standsAlone(body: readonly Statement[], isBeforeElse: boolean): boolean {
+  if (body.length !== 1) return false;
+  const [only] = body;
+  if (only.kind === "declaration" || only.kind === "precision" || only.kind === "prototype") return false;
+  return !isBeforeElse || (only.kind !== "if" && only.kind !== "for" && only.kind !== "while");
+}
+
 export class StatementPrinter {
   private readonly writer: Writer;
+  private readonly sparesBraces: boolean;
   private readonly expressions: ExpressionPrinter;
   private readonly declarations: DeclarationPrinter;
 
-  constructor(dialect: Dialect, writer: Writer) {
+  constructor(dialect: Dialect, writer: Writer, sparesBraces: boolean) {
+    this.sparesBraces = sparesBraces;
     this.writer = writer;
     this.expressions = new ExpressionPrinter(dialect);
     this.declarations = new DeclarationPrinter(dialect, this.expressions);
@@ -83,6 +92,17 @@ export class StatementPrinter {
     });
   }
 
+  /** The body of an `if` or a loop. Gives what closes it. */
+  private governed(head: string, body: readonly Statement[], isBeforeElse: boolean = false): string {
+    if (!this.sparesBraces || !standsAlone(body, isBeforeElse)) {
+      this.open(head, body);
+      return "}";
+    }
+    this.writer.line(head);
+    this.statement(body[0]);
+    return "";
+  }
+
   private definition(userFunction: UserFunction): void {
     const types = userFunction.subroutineTypes.map((type) => type.name).join(", ");
     const subroutine = types === "" ? "" : `subroutine(${types})`;
@@ -94,11 +114,13 @@ export class StatementPrinter {
   }
 
   private ifChain({ branches, otherwise }: If): void {
+    let closing = "";
     for (const [index, { condition, body }] of branches.entries()) {
-      this.open(`${index === 0 ? "if" : "} else if"} (${this.expressions.text(condition)})`, body);
+      const head = `${index === 0 ? "if" : words(closing, "else if")} (${this.expressions.text(condition)})`;
+      closing = this.governed(head, body, index < branches.length - 1 || otherwise !== null);
     }
-    if (otherwise !== null) this.open("} else", otherwise);
-    this.writer.line("}");
+    if (otherwise !== null) closing = this.governed(words(closing, "else"), otherwise);
+    this.writer.line(closing);
   }
 
   private loopInitializer([initializer]: readonly Statement[]): string {
@@ -127,13 +149,13 @@ export class StatementPrinter {
       const initializer = this.loopInitializer(loop.initializer);
       const condition = this.loopCondition(loop);
       const step = loop.step === null ? "" : this.expressions.text(loop.step);
-      this.open(`for (${initializer}${words(";", condition)}${words(";", step)})`, loop.body);
-      this.writer.line("}");
+      const head = `for (${initializer}${words(";", condition)}${words(";", step)})`;
+      this.writer.line(this.governed(head, loop.body));
       return;
     }
     const test = `while (${this.loopCondition(loop) || "true"})`;
-    this.open(loop.kind === "do" ? "do" : test, loop.body);
-    this.writer.line(loop.kind === "do" ? `} ${test};` : "}");
+    const closing = this.governed(loop.kind === "do" ? "do" : test, loop.body);
+    this.writer.line(loop.kind === "do" ? words(closing, `${test};`) : closing);
   }
 
   private switch({ selector, cases }: Switch): void {

@@ -1,8 +1,6 @@
-import { parseFloat32 } from "../../lang/arithmetic.ts";
+import { shortestDecimal } from "../../lang/decimals.ts";
 
 /** Decimals for finite numbers that are not negative. Each has a point or an exponent, so none reads as an integer. */
-
-const MOST_FLOAT_DIGITS = 9;
 
 /** The fewest digits that read back to the same 64-bit float. */
 export function doubleText(value: number): string {
@@ -13,12 +11,7 @@ export function doubleText(value: number): string {
   return usual.includes(".") ? usual : `${usual}.0`;
 }
 
-/** The fewest digits that read back to the same 32-bit float, also in a reader that goes by way of a double. */
+/** The fewest digits that read back to the same 32-bit float. */
 export function floatText(value: number): string {
-  for (let digits = 1; digits < MOST_FLOAT_DIGITS; digits++) {
-    const decimal = value.toPrecision(digits);
-    const double = Number(decimal);
-    if (Math.fround(double) === value && parseFloat32(decimal) === value) return doubleText(double);
-  }
-  return doubleText(Number(value.toPrecision(MOST_FLOAT_DIGITS)));
+  return doubleText(shortestDecimal(value));
 }

@@ -35,7 +35,7 @@ export class Raising {
     this.globals = globals;
     this.dialect = globals.tree.dialect;
     this.functions = functions;
-    this.plan = new Plan(subject, this.dialect);
+    this.plan = new Plan(subject, this.dialect, globals.isCompact);
     this.coalescer = new Coalescer(subject, this.plan, this.dialect);
     for (const original of subject.parameters) {
       const group = this.coalescer.groupOfParameter(original);

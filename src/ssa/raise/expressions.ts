@@ -1,4 +1,5 @@
-import { BOOL, hasFields, INT, type Type } from "../../lang/types.ts";
+import { BOOL, hasFields, INT, isNumeric, type Type } from "../../lang/types.ts";
+import { cloneExpression } from "../../tree/clone.ts";
 import { createExpression, createReference, type ExpressionOf } from "../../tree/create.ts";
 import type { Expression, UserFunction } from "../../tree/nodes.ts";
 import type { BuiltIn, Call, Instruction, Value } from "../nodes.ts";
@@ -76,6 +77,17 @@ function raiseConversion(context: Raising, node: Instruction): Expression {
   return create(context, node, "subroutineCall", "", context.globals.subroutineSignature(operand.type), [operand]);
 }
 
+/** `vec4(a, vec2(b, c))` is `vec4(a, b, c)`. */
+function flattened(parts: Expression[]): Expression[] {
+  if (parts.length === 1) return parts;
+  return parts.flatMap((part) => {
+    if (part.kind !== "construct" || part.type.kind !== "vector") return part;
+    if (part.operands.length > 1) return part.operands;
+    const [only] = part.operands;
+    return only.kind === "literal" ? Array.from({ length: part.type.rows }, () => cloneExpression(only)) : part;
+  });
+}
+
 /** The expression that computes an instruction. */
 export function raiseOperation(context: Raising, node: Instruction): Expression {
   const raiseAll = (): Expression[] => node.operands.map((operand) => raiseValue(context, operand));
@@ -85,8 +97,9 @@ export function raiseOperation(context: Raising, node: Instruction): Expression 
     case "binary":
       return create(context, node, "binary", node.op, null, raiseAll());
     case "construct":
+      return create(context, node, "construct", "", null, isNumeric(node.type) ? flattened(raiseAll()) : raiseAll());
     case "length":
-      return create(context, node, node.kind, "", null, raiseAll());
+      return create(context, node, "length", "", null, raiseAll());
     case "convert":
       return raiseConversion(context, node);
     case "select":

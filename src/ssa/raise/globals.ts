@@ -58,6 +58,7 @@ function precisionClass(type: Type): Type | null {
  */
 export class Globals {
   readonly tree: Module;
+  readonly isCompact: boolean;
   readonly names = new Names();
   /** The built-in functions that the module calls. */
   readonly builtInNames = new Set<string>();
@@ -72,7 +73,8 @@ export class Globals {
   private readonly constantTexts = new Map<Constant, string>();
   private readonly subroutineSignatures = new Map<Type, UserFunction>();
 
-  constructor(module: SsaModule, initialValues: ReadonlyMap<Variable, Constant>) {
+  constructor(module: SsaModule, initialValues: ReadonlyMap<Variable, Constant>, isCompact: boolean) {
+    this.isCompact = isCompact;
     this.module = module;
     this.initialValues = initialValues;
     this.tree = { ...createModule(module.dialect, module.sources), ...copySettings(module.settings) };

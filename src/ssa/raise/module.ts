@@ -11,7 +11,7 @@ import { assignByParts } from "./arrays.ts";
 import { Raising } from "./context.ts";
 import { declareLocals } from "./declare.ts";
 import { Globals } from "./globals.ts";
-import { prepareFunction } from "./prepare.ts";
+import { dropNames, prepareFunction } from "./prepare.ts";
 import { isAssignable } from "./rules.ts";
 import { callAtStartup, declareInitializers, removeStartup, takeInitialValues } from "./startup.ts";
 import { raiseRegion } from "./statements.ts";
@@ -82,11 +82,18 @@ function raiseFunction(context: Raising, name: string): UserFunction {
 
 /** A tree that does what a module does, and is legal in its dialect. The module is not changed. */
 export function raise(original: SsaModule): Module {
-  const module = cloneModule(original);
+  return raiseInPlace(cloneModule(original), "readable");
+}
+
+/** `compact` is for a minifier: it gives up the author's names for fewer variables. The module is used up. */
+export function raiseInPlace(module: SsaModule, style: "readable" | "compact"): Module {
   const initialValues = takeInitialValues(module);
   if (module.startup !== null) module.functions = calleesFirst([module.startup, ...module.functions], calleesOf);
-  for (const subject of module.functions) prepareFunction(module, subject);
-  const globals = new Globals(module, initialValues);
+  for (const subject of module.functions) {
+    if (style === "compact") dropNames(subject);
+    prepareFunction(module, subject);
+  }
+  const globals = new Globals(module, initialValues, style === "compact");
   for (const subroutine of module.subroutines) raiseSubroutine(globals, subroutine);
   const functions = new Map<SsaFunction, UserFunction>();
   const overloads = new Map<string, Overloads>();

@@ -1,5 +1,5 @@
 import type { Dialect } from "../../lang/dialect.ts";
-import { higherPrecision } from "../../lang/qualifiers.ts";
+import { isHigher } from "../../lang/qualifiers.ts";
 import { isNumeric, Trait } from "../../lang/types.ts";
 import { factsOf, nodeTable } from "../analyses/cache.ts";
 import { conflicts, EFFECTS, Effect, OBSERVABLE } from "../analyses/effects.ts";
@@ -9,12 +9,23 @@ import type { JoinModel } from "../create.ts";
 import type { Instruction, Region, SsaFunction, Value } from "../nodes.ts";
 import { addressOf, isControl, isCopiedOut, isCopy, joinsFedBy, regionOf } from "../queries.ts";
 import { countedIndexParts, isFoldable } from "./indices.ts";
+import { suitsAnyPrecision } from "./precision.ts";
 import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
 
 /** Levels in one expression. Chromium refuses trees of 256, statements included. */
 const MAX_DEPTH = 40;
 /** Nodes in a read that is written out again at each use. */
 const MAX_REPEATED_SIZE = 64;
+/** What writing a value out again may cost in all, to spare a variable, in compact text. A binary operator costs 1. */
+const MAX_REPEATED_COST = 2;
+const COSTS: Readonly<Partial<Record<Value["kind"], number>>> = {
+  address: 0,
+  load: 0,
+  swizzle: 0,
+  extract: 0,
+  unary: 0.5,
+  binary: 1,
+};
 const EFFECT_BITS = Object.values(Effect);
 
 /** A `statement` that gives a value assigns it to a variable. */
@@ -24,6 +35,8 @@ export type Form = "statement" | "inlined" | "repeated";
 export class Plan {
   /** The loops that must be written as `for (int i = 0; i < 4; i++)`. */
   readonly counters = new Map<Value, Counter>();
+  /** The text is to be short, and need not be easy to read. */
+  private readonly isCompact: boolean;
   private readonly subject: SsaFunction;
   private readonly dialect: Dialect;
   private readonly uses: Lists<Instruction>;
@@ -42,7 +55,8 @@ export class Plan {
   private lastTimeOfControl = 0;
   private now = 0;
 
-  constructor(subject: SsaFunction, dialect: Dialect) {
+  constructor(subject: SsaFunction, dialect: Dialect, isCompact: boolean) {
+    this.isCompact = isCompact;
     this.subject = subject;
     this.dialect = dialect;
     this.uses = factsOf(subject, USES);
@@ -98,7 +112,7 @@ export class Plan {
       for (const inner of node.regions) this.enter(inner);
       if (node.kind === "if" && this.fitsChoice(node)) this.choices.add(node);
       this.measure(node);
-      if (this.isCheapRead(node)) this.forms[node.id] = "repeated";
+      if (this.isCheapRead(node) || this.isCheapToRepeat(node)) this.forms[node.id] = "repeated";
       this.passOver(node);
     }
   }
@@ -145,6 +159,25 @@ export class Plan {
     if (address.ref.name === "gl_InvocationID") return true;
     const isPlain = address.operands.every((index) => this.forms[index.id] !== "inlined");
     return node.name === "" && isPlain && this.sizes[node.id] <= MAX_REPEATED_SIZE && this.depths[node.id] < MAX_DEPTH;
+  }
+
+  /** A component or a field of a variable is no longer than the name of another variable would be. */
+  private isCheapToRepeat(node: Instruction): boolean {
+    const { id } = node;
+    if (node.name !== "" || node.precise || this.uses[id].length < 2 || this.effects[id] !== 0 || this.isConstant[id])
+      return false;
+    if (!isNumeric(node.type) || !isFoldable(node) || isCopy(node) || this.sizes[id] > MAX_REPEATED_SIZE) return false;
+    const cost = this.costOf(node);
+    return cost === 0 || (this.isCompact && cost * (this.uses[id].length - 1) <= MAX_REPEATED_COST);
+  }
+
+  /** The operations in the text of a value, but for reading a variable or a part of one. */
+  private costOf(value: Value): number {
+    let cost = COSTS[value.kind] ?? MAX_REPEATED_COST;
+    for (const part of this.partsOf(value)) {
+      if (part.kind !== "constant" && this.isEmbedded(part)) cost += this.costOf(part);
+    }
+    return cost;
   }
 
   private inline(value: Value): void {
@@ -197,6 +230,9 @@ export class Plan {
   private fitsChoice({ results, regions }: Instruction): boolean {
     if (results.length !== 1 || !isNumeric(results[0].type)) return false;
     const { precision, type } = results[0];
+    // In a `?:`, a literal is rounded to the precision of the other side.
+    const other = regions.map(({ last }) => last?.operands[0]).find((value) => value?.kind !== "constant");
+    const lowest = other?.precision ?? precision;
     return regions.every(({ first, last }) => {
       if (last?.kind !== "yield") return false;
       for (let node = first; node !== null && node !== last; node = node.next) {
@@ -205,7 +241,9 @@ export class Plan {
       const [value] = last.operands;
       // The author assigned to a variable here, so this was a statement.
       if (this.forms[value.id] === "inlined" && (value.name !== "" || isCopy(value))) return false;
-      return type.scalar === "bool" || higherPrecision(value.precision, precision) === precision;
+      if (type.scalar === "bool") return true;
+      if (value.kind === "constant") return !isHigher(precision, lowest) || suitsAnyPrecision(value, lowest);
+      return !isHigher(value.precision, precision);
     });
   }
 }

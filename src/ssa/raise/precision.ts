@@ -1,9 +1,10 @@
-import { higherPrecision, type Precision } from "../../lang/qualifiers.ts";
+import { floatToHalfBits, halfBitsToFloat } from "../../lang/arithmetic.ts";
+import { higherPrecision, isHigher, type Precision } from "../../lang/qualifiers.ts";
 import { hasFields, innermost, isNumeric, Trait } from "../../lang/types.ts";
 import { nodeTable } from "../analyses/cache.ts";
 import type { Builder } from "../builder.ts";
 import type { Instruction, Value } from "../nodes.ts";
-import { forEachInstruction, isCopy } from "../queries.ts";
+import { forEachInstruction, isCopy, parentOf } from "../queries.ts";
 import { isShift, offeredPrecision, takesPrecision } from "../typing.ts";
 
 /**
@@ -11,8 +12,14 @@ import { isShift, offeredPrecision, takesPrecision } from "../typing.ts";
  * wherever that would come out differently, an operand is first put in a variable or constant of the right precision.
  */
 
-function isHigher(a: Precision, b: Precision): boolean {
-  return higherPrecision(a, b) !== b;
+/** Whether a constant comes through any precision unchanged, so that it may stand beside operands of a low one. */
+export function suitsAnyPrecision(value: Value, lowest: Precision): boolean {
+  if (value.kind !== "constant") return false;
+  const [range, steps] = lowest === "lowp" ? [1, 256] : [1024, 1];
+  const isHalf = (scalar: number): boolean => lowest !== "lowp" && halfBitsToFloat(floatToHalfBits(scalar)) === scalar;
+  return value.ref
+    .map(Number)
+    .every((each) => isHalf(each) || (Math.abs(each) <= range && Number.isInteger(each * steps)));
 }
 
 /** The positions of the operands from which GLSL works out an instruction's precision. */
@@ -38,7 +45,7 @@ function decidingOperands(node: Instruction): number[] {
   }
 }
 
-/** It only moves values about, so no precision is too low for it. */
+/** It only moves values about, so the precision of those values is enough for it. */
 function isExact(node: Instruction): boolean {
   if (node.kind === "convert") return node.operands[0].type.scalar === "bool";
   return node.kind === "select" || node.kind === "construct" || node.kind === "swizzle" || node.kind === "extract";
@@ -48,10 +55,18 @@ function canBeCopied({ kind, type }: Value): boolean {
   return kind !== "address" && takesPrecision(type) && (type.traits & Trait.Opaque) === 0;
 }
 
+function isVisibleAt(earlier: Value, node: Instruction): boolean {
+  let { region } = node;
+  while (region !== null && region !== earlier.region) region = parentOf(region);
+  return region !== null;
+}
+
 class PrecisionKeeper {
   private readonly builder: Builder;
   /** What each value surely brings to its consumer, whether it is inlined or not; `undefined` for its own precision. */
   private readonly least: (Precision | undefined)[];
+  /** The latest copy of each value, which later users may share. */
+  private readonly copies = new Map<Value, Value>();
 
   constructor(builder: Builder) {
     this.builder = builder;
@@ -78,8 +93,13 @@ class PrecisionKeeper {
       node.operands[index] = builder.constant(operand.type, operand.ref, node.precision);
       node.operands[index].name = name;
     } else {
-      node.operands[index] = builder.convert(operand.type, operand, node.precision);
-      node.operands[index].precise = node.precise;
+      const earlier = this.copies.get(operand);
+      const serves = earlier?.precision === node.precision && earlier.precise === node.precise;
+      const copy =
+        serves && isVisibleAt(earlier, node) ? earlier : builder.convert(operand.type, operand, node.precision);
+      copy.precise = node.precise;
+      node.operands[index] = copy;
+      this.copies.set(operand, copy);
     }
   }
 
@@ -98,7 +118,12 @@ class PrecisionKeeper {
     }
     const least = this.leastOf(positions.map((index) => node.operands[index]));
     if (isExact(node) && deciding.length > 0) {
-      this.least[node.id] = least;
+      // A literal would be rounded to the precision of the operands beside it.
+      const isAtRisk = (index: number): boolean =>
+        this.leastOf([node.operands[index]]) === null && !suitsAnyPrecision(node.operands[index], least);
+      const atRisk = least !== null && isHigher(node.precision, least) ? positions.find(isAtRisk) : undefined;
+      if (atRisk === undefined) this.least[node.id] = least;
+      else this.copy(node, atRisk, "constant");
     } else if (positions.length > 0 && isHigher(node.precision, least)) {
       this.copy(node, positions.find((index) => node.operands[index].kind === "constant") ?? positions[0], "constant");
     }

@@ -66,6 +66,19 @@ function carryExitValues(builder: Builder, loop: Loop, exit: Jump, { index }: Co
   });
 }
 
+export function dropNames({ body }: SsaFunction): void {
+  for (const parameter of body.parameters) parameter.name = "";
+  forEachInstruction(body, (node) => {
+    node.name = "";
+    for (const result of node.results) result.name = "";
+    for (const parameter of node.regions.length > 0 ? node.regions.flatMap((each) => each.parameters) : [])
+      parameter.name = "";
+    for (const operand of node.operands) {
+      if (operand.kind === "constant" && !operand.name.startsWith("gl_")) operand.name = "";
+    }
+  });
+}
+
 export function prepareFunction(module: SsaModule, subject: SsaFunction): void {
   const builder = new Builder(module, subject);
   sweep(subject);

@@ -1,5 +1,5 @@
 import { NOWHERE, type Span } from "../../base/sources.ts";
-import type { BinaryOperator } from "../../lang/operators.ts";
+import { type BinaryOperator, isMatrixProduct } from "../../lang/operators.ts";
 import {
   type ArrayType,
   BOOL,
@@ -11,6 +11,7 @@ import {
 } from "../../lang/types.ts";
 import { createExpression, createSwizzle } from "../../tree/create.ts";
 import type { Expression, ExpressionStatement, Loop, Statement, Variable } from "../../tree/nodes.ts";
+import { hasEffects } from "../../tree/queries.ts";
 
 /** Short ways to make the pieces of tree that raising needs. Each takes its position from its first part. */
 
@@ -43,6 +44,9 @@ export function binaryOf(type: Type, op: BinaryOperator, left: Expression, right
 
 export function negationOf(condition: Expression): Expression {
   if (condition.kind === "unary" && condition.op === "!") return condition.operands[0];
+  if (condition.kind === "binary" && (condition.op === "==" || condition.op === "!=")) {
+    return binaryOf(BOOL, condition.op === "==" ? "!=" : "==", ...condition.operands);
+  }
   return createExpression("unary", BOOL, "!", null, [condition], condition.start, condition.end);
 }
 
@@ -101,8 +105,12 @@ const COMPOUND_OPERATORS: readonly string[] = ["+", "-", "*", "/", "%", "<<", ">
 /** `target = source`, as `target += …` or `target++` where that says the same. */
 export function assignmentOf(target: Expression, source: Expression): ExpressionStatement {
   const isCompound = source.kind === "binary" && COMPOUND_OPERATORS.includes(source.op);
-  if (!isCompound || !isSame(target, source.operands[0])) return plainAssignmentOf(target, source);
-  const { op, operands } = source;
+  if (!isCompound) return plainAssignmentOf(target, source);
+  const { op } = source;
+  const [left, right] = source.operands;
+  const commutes = op === "+" || (op === "*" && !isMatrixProduct(left.type, right.type));
+  const operands = commutes && !isSame(target, left) && !hasEffects(left) ? [right, left] : [left, right];
+  if (!isSame(target, operands[0])) return plainAssignmentOf(target, source);
   const { type, start, end } = target;
   const isOne = operands[1].kind === "literal" && Number(operands[1].constant?.[0]) === 1;
   const node =

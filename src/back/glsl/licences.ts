@@ -1,0 +1,19 @@
+import type { Module } from "../../tree/nodes.ts";
+
+/** A block comment, or line comments that follow one another. */
+const COMMENT = /\/\*[\s\S]*?\*\/|\/\/.*(?:\n[ \t]*\/\/.*)*/g;
+const LICENCE = /^\/[*/]!|@license|@preserve/;
+
+function licencesOf({ sources, functions, globals }: Module): Set<string> {
+  const tables = new Set([sources, ...[...functions, ...globals].map((each) => each.sources)]);
+  const texts = [...tables].flatMap(({ files }) => files.map(({ text }) => text));
+  const marked = texts.filter((text) => ["/*!", "//!", "@license", "@preserve"].some((mark) => text.includes(mark)));
+  return new Set(marked.flatMap((text) => text.match(COMMENT) ?? []).filter((comment) => LICENCE.test(comment)));
+}
+
+/** Puts the licence comments of `source` and its includes into printed text, after `#version`, which must be first. */
+export function withLicences(text: string, source: Module): string {
+  const comments = [...licencesOf(source)].map((comment) => `${comment.replace(/[\s\\]+$/, "")}\n`).join("");
+  const version = /^#version.*\n/.exec(text)?.[0] ?? "";
+  return version + comments + text.slice(version.length);
+}

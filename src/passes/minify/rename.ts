@@ -1,0 +1,153 @@
+import { countAtMost } from "../../base/sources.ts";
+import { Flag } from "../../lang/qualifiers.ts";
+import { hasFields, innermost, type StructType, type Type } from "../../lang/types.ts";
+import type { Module, Variable } from "../../tree/nodes.ts";
+import { ShortNames } from "./short-names.ts";
+import type { NameUse, Symbols } from "./symbols.ts";
+
+/** Gives the most used names the shortest spellings, and the same spelling to names that never meet. */
+
+export interface Renaming {
+  /** The varyings that only the program's own stages know. */
+  readonly betweenStages: ReadonlySet<Variable>;
+  /** No other shader will be linked with these, so the names of structs in uniforms need agree only among them. */
+  readonly isWhole: boolean;
+  /** Also the names that the host knows. */
+  readonly renamesInterface: boolean;
+}
+
+export interface Stage {
+  readonly module: Module;
+  readonly symbols: Symbols;
+  /** Its globals may be anyone's, and its structs are not ours to change. */
+  readonly isLibrary: boolean;
+}
+
+interface Renamable {
+  name: string;
+}
+
+/** `own` names matter to one stage, `shared` to all of them, and `host` to the application too. */
+type Reach = "own" | "shared" | "host" | "fixed";
+
+function reachOfVariable(variable: Variable, renaming: Renaming): Reach {
+  const { storage, flags, name, type } = variable;
+  if ((flags & Flag.BuiltIn) !== 0 || name === "" || name.startsWith("gl_")) return "fixed";
+  if (storage === "global" || storage === "shared") return variable.layout.constant_id === undefined ? "own" : "host";
+  const base = innermost(type);
+  if (base.kind === "subroutine") return "fixed";
+  if (base.kind === "block") return storage === "uniform" || storage === "buffer" ? "own" : "fixed";
+  return renaming.betweenStages.has(variable) ? "shared" : "host";
+}
+
+/** How far each global name of a stage is known, and each field's. */
+function findReaches({ module, symbols, isLibrary }: Stage, renaming: Renaming): Map<Renamable, Reach> {
+  const reaches = new Map<Renamable, Reach>();
+  const addType = (type: Type, isInterface: boolean): void => {
+    const base = innermost(type);
+    if (!hasFields(base) || reaches.has(base)) return;
+    const isFixed = isLibrary || base.name.startsWith("gl_");
+    const known = base.kind === "struct" && renaming.isWhole ? "shared" : "host";
+    reaches.set(base, isFixed || base.name === "" ? "fixed" : isInterface ? known : "own");
+    for (const field of base.fields) {
+      if (isFixed || isInterface) reaches.set(field, isFixed ? "fixed" : "host");
+      addType(field.type, isInterface);
+    }
+  };
+  for (const { type, storage } of module.globals) {
+    if (storage !== "global" && storage !== "shared") addType(type, true);
+  }
+  for (const { named } of symbols.globals) {
+    if ("storage" in named) reaches.set(named, isLibrary ? "fixed" : reachOfVariable(named, renaming));
+    else if ("fields" in named) addType(named, false);
+    else reaches.set(named, isLibrary || named.name === "main" || named.subroutineTypes.length > 0 ? "fixed" : "own");
+  }
+  return reaches;
+}
+
+function byFrequency(uses: readonly NameUse[]): NameUse[] {
+  return [...uses].sort((a, b) => b.mentions.length - a.mentions.length);
+}
+
+/** Whether `inner` would hide `outer` from some mention of it. */
+function hides(inner: NameUse, outer: NameUse): boolean {
+  return countAtMost(outer.mentions, inner.scope.end) > countAtMost(outer.mentions, inner.start);
+}
+
+function clash(a: NameUse, b: NameUse): boolean {
+  return a.scope === b.scope || (a.start > b.start ? hides(a, b) : hides(b, a));
+}
+
+function renameLocals(locals: readonly NameUse[], globals: ReadonlyMap<string, NameUse>, names: ShortNames): void {
+  const holders: NameUse[][] = [];
+  /** The names before this one are all taken in the scope. */
+  const firstFree = new Map<NameUse["scope"], number>();
+  for (const use of byFrequency(locals)) {
+    if (!("storage" in use.named)) continue;
+    let position = firstFree.get(use.scope) ?? 0;
+    const isTaken = (): boolean => {
+      const global = globals.get(names.at(position));
+      return (
+        (global !== undefined && hides(use, global)) || (holders[position]?.some((other) => clash(use, other)) ?? false)
+      );
+    };
+    while (isTaken()) position++;
+    if (position > ShortNames.singleLetters) firstFree.set(use.scope, position);
+    holders[position] = [...(holders[position] ?? []), use];
+    (use.named as Renamable).name = names.at(position);
+  }
+}
+
+function renameStage({ symbols }: Stage, reaches: ReadonlyMap<Renamable, Reach>, names: ShortNames): void {
+  const isOwn = ({ named }: NameUse): boolean => reaches.get(named) === "own";
+  const globals = new Map(symbols.globals.filter((use) => !isOwn(use)).map((use) => [use.named.name, use]));
+  const taken = new Set([...reaches].flatMap(([{ name }, reach]) => (reach === "own" ? [] : name)));
+  let position = 0;
+  for (const use of byFrequency(symbols.globals.filter(isOwn))) {
+    while (taken.has(names.at(position))) position++;
+    globals.set(names.at(position), use);
+    (use.named as Renamable).name = names.at(position++);
+    if ("fields" in use.named) renameFields(use.named);
+  }
+  // The fields of a block with no instance name are global names too.
+  for (const use of symbols.globals) {
+    const { type, name } = use.named as Partial<Variable>;
+    for (const field of name === "" && type?.kind === "block" ? type.fields : []) globals.set(field.name, use);
+  }
+  for (const locals of symbols.localsByFunction) renameLocals(locals, globals, names);
+}
+
+function renameFields({ fields }: StructType): void {
+  const names = new ShortNames(new Set());
+  for (const [index, field] of fields.entries()) (field as Renamable).name = names.at(index);
+}
+
+/** Changes the trees, which must be the caller's own. Gives the new spelling of each name that the host knows. */
+export function rename(stages: readonly Stage[], renaming: Renaming): Map<string, string> {
+  const reaches = stages.map((stage) => findReaches(stage, renaming));
+  const all = reaches.flatMap((each) => [...each]);
+  const stays = (reach: Reach): boolean => reach === "fixed" || (reach === "host" && !renaming.renamesInterface);
+  const reserved = new Set(all.flatMap(([{ name }, reach]) => (stays(reach) ? name : [])));
+  for (const { module, symbols } of stages) {
+    for (const statement of module.statements) {
+      if (statement.kind === "subroutineType") reserved.add(statement.type.name);
+    }
+    for (const { named } of symbols.localsByFunction.flat()) {
+      if (!("storage" in named)) reserved.add(named.name);
+    }
+  }
+  const names = new ShortNames(reserved);
+
+  // These are matched by name, so equal names get equal ones.
+  const spellings = new Map<string, string>();
+  const renamed = new Map<string, string>();
+  for (const [named, reach] of all) {
+    if (reach === "own" || reserved.has(named.name)) continue;
+    const spelling = spellings.get(named.name) ?? names.at(spellings.size);
+    spellings.set(named.name, spelling);
+    if (reach === "host") renamed.set(named.name, spelling);
+    named.name = spelling;
+  }
+  for (const [index, stage] of stages.entries()) renameStage(stage, reaches[index], names);
+  return renamed;
+}

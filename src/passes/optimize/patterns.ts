@@ -1,0 +1,25 @@
+/** One side of a rule. */
+export interface Pattern {
+  /** An operation, or else a variable or a number. */
+  readonly head: string;
+  readonly kind: "operation" | "variable" | "constant" | "number";
+  readonly operands: readonly Pattern[];
+}
+
+function leafOf(head: string): Pattern {
+  if (head.startsWith("#")) return { head, kind: "constant", operands: [] };
+  return { head, kind: /\d/.test(head) ? "number" : "variable", operands: [] };
+}
+
+function readList(words: string[]): Pattern {
+  const head = words.shift() ?? "";
+  const operands: Pattern[] = [];
+  for (let word = words.shift(); word !== undefined && word !== ")"; word = words.shift()) {
+    operands.push(word === "(" ? readList(words) : leafOf(word));
+  }
+  return operands.length === 0 ? leafOf(head) : { head, kind: "operation", operands };
+}
+
+export function parsePattern(text: string): Pattern {
+  return readList(text.match(/[()]|[^\s()]+/g) ?? []);
+}

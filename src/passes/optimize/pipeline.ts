@@ -1,0 +1,86 @@
+import { Builder } from "../../ssa/builder.ts";
+import type { SsaFunction } from "../../ssa/nodes.ts";
+import type { FunctionPass, Optimizer } from "./context.ts";
+import { removeDeadCode, removeDeadFunctions } from "./dead-code.ts";
+import { removeDeadComponents } from "./dead-components.ts";
+import { removeDeadStores } from "./dead-stores.ts";
+import { removeEndlessLoops } from "./endless-loops.ts";
+import { canGatherExits, earlyExitCount, gatherExits } from "./exits.ts";
+import { Inliner, returnsOf } from "./inline.ts";
+import { hoistInvariants } from "./invariant-motion.ts";
+import { trimParameters } from "./parameters.ts";
+import { simplify } from "./simplify.ts";
+import { sinkValues } from "./sink.ts";
+import { splitAggregates } from "./split-aggregates.ts";
+import { unrollLoops } from "./unroll.ts";
+import { removeUnusedVariables, simplifyVariables } from "./variables.ts";
+
+/** The order of the passes. Each round opens chances for the next, but only so many are run. */
+const MAX_ROUNDS = 6;
+
+function cleanUp(subject: SsaFunction, context: Optimizer): void {
+  context.run(simplify, subject);
+  context.run(removeDeadCode, subject);
+}
+
+function inlineCalls(context: Optimizer): boolean {
+  const { module } = context;
+  const inliner = new Inliner(context);
+  const inlineInto: FunctionPass = (subject) => inliner.expand(subject);
+  let changed = false;
+  for (const subject of module.functions) {
+    if (inliner.isCalledOnce(subject)) continue;
+    changed = context.run(inlineInto, subject) || changed;
+    // A function is judged by its size, and copied, only after it has been made small.
+    if (subject !== module.main) cleanUp(subject, context);
+  }
+  context.runOnModule(removeDeadFunctions);
+  return changed;
+}
+
+/** With one `return`, the outputs are stored once. */
+function gatherReturns(subject: SsaFunction, { module }: Optimizer): boolean {
+  const returns = returnsOf(subject);
+  if (earlyExitCount(subject.body, returns) === 0 || !canGatherExits(subject.body, returns)) return false;
+  gatherExits(new Builder(module, subject), subject.body, returns);
+  return true;
+}
+
+/** Says whether the function has a new shape, in which there may be more to find. */
+function reshape(subject: SsaFunction, context: Optimizer): boolean {
+  cleanUp(subject, context);
+  const isSplit = context.run(splitAggregates, subject);
+  return isSplit || context.run(unrollLoops, subject);
+}
+
+/** All but the last steps. It can be run again when a neighbouring stage has taught something new. */
+export function improve(context: Optimizer): void {
+  const { module } = context;
+  if (module.main !== null) context.run(gatherReturns, module.main);
+  // From here on the initializers of globals are a function like any other.
+  if (module.main !== null) module.startup = null;
+  let mayInline = true;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    if (mayInline && module.functions.length > 1) inlineCalls(context);
+    context.runOnModule(simplifyVariables);
+    let changed = false;
+    for (const subject of module.functions) changed = reshape(subject, context) || changed;
+    mayInline = context.runOnModule(removeDeadFunctions);
+    mayInline = context.runOnModule(trimParameters) || mayInline;
+    if (!changed && !mayInline && round > 0) break;
+  }
+}
+
+export function finish(context: Optimizer): void {
+  const { module, goal } = context;
+  for (const subject of module.functions) {
+    context.run(removeDeadStores, subject);
+    context.run(removeDeadComponents, subject);
+    if (goal === "speed") context.run(hoistInvariants, subject);
+    cleanUp(subject, context);
+    if (module.dialect.webgl && context.run(removeEndlessLoops, subject)) cleanUp(subject, context);
+    if (goal === "size") context.run(sinkValues, subject);
+  }
+  context.runOnModule(removeDeadFunctions);
+  context.runOnModule(removeUnusedVariables);
+}

@@ -1,0 +1,62 @@
+import { Flag } from "../../lang/qualifiers.ts";
+import { hasFields, innermost } from "../../lang/types.ts";
+import type { LinkedProgram } from "../../link/program.ts";
+import type { SsaModule } from "../../ssa/nodes.ts";
+import { forEachInstruction } from "../../ssa/queries.ts";
+import { Optimizer } from "./context.ts";
+import { fixUniforms } from "./fix-uniforms.ts";
+import { finish, improve } from "./pipeline.ts";
+import type { OptimizeSettings } from "./settings.ts";
+import { areNeighbours, propagateConstantVaryings, removeDeadVaryings } from "./varyings.ts";
+import { keepOutputsWritten } from "./written-outputs.ts";
+
+/** Whether some result must be computed as written. What feeds it is not traced: the whole stage is then exact. */
+function asksForExactness(module: SsaModule): boolean {
+  const isMarked = ({ flags }: { flags: number }): boolean => (flags & (Flag.invariant | Flag.precise)) !== 0;
+  let asks = module.settings.allOutputsInvariant;
+  for (const variable of module.globals) {
+    const inner = innermost(variable.type);
+    asks ||= variable.storage !== "in" && (isMarked(variable) || (hasFields(inner) && inner.fields.some(isMarked)));
+  }
+  for (const { body } of module.functions) {
+    forEachInstruction(body, (node) => {
+      asks ||= node.precise;
+    });
+  }
+  return asks;
+}
+
+/** Optimizes the stages of a program, which are in pipeline order, in place. Libraries are left as they are. */
+export function optimizeProgram(
+  program: LinkedProgram,
+  modules: readonly SsaModule[],
+  settings: OptimizeSettings,
+): void {
+  const stages = modules.map((module, index) => {
+    if (program.stages[index].library) return null;
+    return new Optimizer(module, settings.goal, settings.exact || asksForExactness(module), settings.supervisor);
+  });
+  const consumerOf = (index: number): Optimizer | null => {
+    const consumer = stages[index + 1] ?? null;
+    const isKnown = consumer !== null && stages[index] !== null && areNeighbours(modules[index], consumer.module);
+    return isKnown && !settings.keepVaryings ? consumer : null;
+  };
+
+  // From the last stage to the first, so that each knows which of its outputs are read.
+  for (const [index, stage] of [...stages.entries()].reverse()) {
+    if (stage === null) continue;
+    const consumer = consumerOf(index);
+    if (consumer !== null) removeDeadVaryings(program, stage.module, consumer.module);
+    improve(stage);
+    if (fixUniforms(stage, settings.fixedUniforms)) improve(stage);
+    if (consumer !== null && propagateConstantVaryings(program, stage.module, consumer)) {
+      improve(consumer);
+      finish(consumer);
+      if (removeDeadVaryings(program, stage.module, consumer.module)) improve(stage);
+    }
+    finish(stage);
+  }
+  for (const stage of stages) {
+    if (stage !== null) keepOutputsWritten(stage.module);
+  }
+}
