@@ -31,6 +31,13 @@ function withAttributes(source: string, storage: string): string {
   );
 }
 
+/** One input lacks the write that GLSL 1.10 demands for a link. A copy counts as no operation. */
+function withPosition(source: string): string {
+  return source.includes("gl_Position")
+    ? source
+    : source.replace(/void main\s*\(\)\s*\{/, "$& gl_Position = gl_Vertex;");
+}
+
 /** Those that Mesa accepts. */
 export function readOptimizerInputs(folder: string): OptimizerInput[] {
   const rows = readIndex(join(folder, "index.tsv")).filter((row) => row.text("mesa") === "accepts");
@@ -40,7 +47,9 @@ export function readOptimizerInputs(folder: string): OptimizerInput[] {
     const stage = row.text("stage") === "vert" ? "vertex" : "fragment";
     const es = target !== "desktop";
     const text = readFileSync(file, "utf8");
-    const source = es && stage === "vertex" ? withAttributes(text, target === "es100" ? "attribute" : "in") : text;
+    let source = text;
+    if (stage === "vertex")
+      source = es ? withAttributes(text, target === "es100" ? "attribute" : "in") : withPosition(text);
     const [arithmetic, texture, flow] = ["alu", "tex", "flow"].map((column) => Number(row.text(column)));
     return { id, file, stage, es, source, recorded: { arithmetic, texture, flow } };
   });

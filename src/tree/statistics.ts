@@ -9,7 +9,7 @@ export interface Statistics {
   arithmetic: number;
   /** Texture functions and `discard`. */
   texture: number;
-  /** Loops, `if`s, `case`s and `return`s. */
+  /** Loops, `if`s, `case`s and `return`s. A loop's test is an `if`. */
   flow: number;
 }
 
@@ -82,6 +82,8 @@ function countStatement(tally: Tally, node: Statement): Signal | undefined {
     case "for":
     case "while":
     case "do":
+      tally.flow += node.condition === null || isConstant(node.condition) ? 1 : 2;
+      break;
     case "return":
       tally.flow++;
       break;
