@@ -1,3 +1,4 @@
 import type { Suite } from "../../harness/suite.ts";
+import { tracedCases, tracedTransitions } from "./traces.ts";
 
-export const debugSuites: readonly Suite[] = [];
+export const debugSuites: readonly Suite[] = [tracedCases, tracedTransitions];

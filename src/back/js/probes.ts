@@ -3,7 +3,7 @@ import { type Type, VOID } from "../../lang/types.ts";
 import type { BuiltIn } from "../../ssa/nodes.ts";
 import { type Context, unlessHelper } from "./context.ts";
 import { type CompiledStage, slotCount } from "./contract.ts";
-import { slotsAt } from "./places.ts";
+import { readScalar, slotsAt, stepInto } from "./places.ts";
 
 /**
  * A probe is a built-in function that a debugger puts into a copy of the tree. Lowering knows nothing of it and so
@@ -25,6 +25,8 @@ export interface ProbeShape {
   readonly lanes: "traced" | "live" | "none";
   /** Whether its value is that of its first operand. Otherwise it has none. */
   readonly passesOn: boolean;
+  /** Whether `gl_FragCoord.xy` comes before the operands. An operand would not do: it may be rounded to 16 bits. */
+  readonly showsPixel?: boolean;
 }
 
 export interface Probe extends Overload {
@@ -33,13 +35,17 @@ export interface Probe extends Overload {
 
 const tracerNames = new WeakMap<Context, readonly [tracer: string, shown: string]>();
 
-function writeReport(context: Context, node: BuiltIn, { site, lanes }: ProbeShape): void {
-  const { writer, values } = context;
+function writeReport(context: Context, node: BuiltIn, { site, lanes, showsPixel }: ProbeShape): void {
+  const { writer, values, memory } = context;
   const names = tracerNames.get(context) ?? [writer.keep("resources.tracer"), writer.keep("resources.tracer.shown")];
   tracerNames.set(context, names);
   const [tracer, shown] = names;
   const report = (): void => {
     let offset = 0;
+    for (; showsPixel && offset < 2; offset++) {
+      const coordinate = stepInto(memory.builtIn("inputs", "gl_FragCoord", "vec4"), offset);
+      writer.line(`${shown}[${offset}] = ${readScalar(coordinate)};`);
+    }
     for (const operand of node.operands) {
       values.store(slotsAt(shown, "", offset, operand.type), values.peek(operand));
       offset += slotCount(operand.type);

@@ -2,6 +2,7 @@ import { compileStage } from "../../back/js/compile-stage.ts";
 import { type CodeOptions, type CompiledStage, ShaderFault } from "../../back/js/contract.ts";
 import { createDiagnostic, type Diagnostic } from "../../base/diagnostics.ts";
 import type { LinkedProgram } from "../../link/program.ts";
+import type { Module } from "../../tree/nodes.ts";
 import { trueOrFalse, wholeNumber, wrongValue } from "../arguments.ts";
 import { Bindings, DEFAULT_LOOP_BUDGET } from "../bindings/bindings.ts";
 import { type Memory, NamedValues, type UniformValue } from "../bindings/by-name.ts";
@@ -43,14 +44,18 @@ export interface Runnable {
 }
 
 /** The generated code lives as long as its program. */
-const compiled = new WeakMap<LinkedProgram, Map<string, CompiledStage[]>>();
+const compiled = new WeakMap<Module, Map<string, CompiledStage>>();
+
+export function compileCached(module: Module, options: CodeOptions): CompiledStage {
+  const variants = compiled.get(module) ?? new Map<string, CompiledStage>();
+  const key = JSON.stringify(options);
+  const stage = variants.get(key) ?? compileStage(module, options);
+  compiled.set(module, variants.set(key, stage));
+  return stage;
+}
 
 export function compileProgram(linked: LinkedProgram, options: CodeOptions): CompiledStage[] {
-  const variants = compiled.get(linked) ?? new Map<string, CompiledStage[]>();
-  const key = JSON.stringify(options);
-  const stages = variants.get(key) ?? linked.stages.map(({ module }) => compileStage(module, options));
-  compiled.set(linked, variants.set(key, stages));
-  return stages;
+  return linked.stages.map(({ module }) => compileCached(module, options));
 }
 
 export interface Session {

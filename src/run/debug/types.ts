@@ -190,7 +190,7 @@ export interface WatchPicture {
   /** Numbers to a pixel in `values`. */
   readonly components: number;
   readonly values: Float32Array | Float64Array;
-  /** How often each pixel came to the line. */
+  /** How often each pixel came to the line; 0 if that was less often than `hit`. */
   readonly hits: Uint32Array;
 }
 

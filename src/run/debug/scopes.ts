@@ -1,0 +1,52 @@
+import type { Loop, Module, Statement, UserFunction, Variable } from "../../tree/nodes.ts";
+
+/** The parameters and local variables that can be named at some place, the latest first. */
+export type Scope = { readonly variable: Variable; readonly outer: Scope } | null;
+
+export function extendScope(scope: Scope, variables: readonly Variable[]): Scope {
+  return variables.reduce((outer: Scope, variable) => ({ variable, outer }), scope);
+}
+
+export function scopeAfter(scope: Scope, statements: readonly Statement[]): Scope {
+  const declarators = statements.flatMap((each) => (each.kind === "declaration" ? each.declarators : []));
+  const variables = declarators.map(({ variable }) => variable);
+  return extendScope(scope, variables);
+}
+
+export function functionScope({ parameters }: UserFunction): Scope {
+  return extendScope(null, parameters);
+}
+
+export function isLoop(statement: Statement): statement is Loop {
+  return statement.kind === "for" || statement.kind === "while" || statement.kind === "do";
+}
+
+export function loopBodyScope(scope: Scope, { initializer, conditionVariable }: Loop): Scope {
+  return extendScope(scopeAfter(scope, initializer), conditionVariable === null ? [] : [conditionVariable]);
+}
+
+/** The lists of statements that one holds, each with the scope at its start. */
+export function bodiesOf(statement: Statement, scope: Scope): [Statement[], Scope][] {
+  if (isLoop(statement)) return [[statement.body, loopBodyScope(scope, statement)]];
+  if (statement.kind === "block") return [[statement.body, scope]];
+  if (statement.kind === "if") {
+    return [...statement.branches.map(({ body }) => body), statement.otherwise ?? []].map((body) => [body, scope]);
+  }
+  const bodies: [Statement[], Scope][] = [];
+  let shared = scope;
+  for (const { body } of statement.kind === "switch" ? statement.cases : []) {
+    bodies.push([body, shared]);
+    shared = scopeAfter(shared, body);
+  }
+  return bodies;
+}
+
+/** Locals and then globals, each in the order declared, without those that another hides. */
+export function visibleVariables(module: Module, scope: Scope): Variable[] {
+  const locals = new Map<string, Variable>();
+  for (let link = scope; link !== null; link = link.outer) {
+    const { name } = link.variable;
+    if (name !== "" && !locals.has(name)) locals.set(name, link.variable);
+  }
+  return [...[...locals.values()].reverse(), ...module.globals.filter(({ name }) => !locals.has(name))];
+}
