@@ -89,13 +89,13 @@ export class Queries {
     if (cursor === undefined) return undefined;
     const name = this.textAt(own.written(cursor));
     const files = new Map([[own.path, own]]);
-    const starts = new Map<Analysis, Position>([[analysis, at]]);
+    const starts: Start[] = [[analysis, at]];
     const written = <Place extends Location>(location: Place): Place =>
       files.get(location.file.replace(/#\d+$/, ""))?.written(location) ?? location;
     const others = (): Analysis[] => [...files.values()].flatMap(({ views }) => views.map((view) => view.analysis));
-    for (let size = -1; size !== files.size + starts.size; ) {
-      size = files.size + starts.size;
-      const found = distinct([...starts].flatMap(([each, start]) => each.references(start, others())).map(written));
+    for (let size = -1; size !== files.size + starts.length; ) {
+      size = files.size + starts.length;
+      const found = distinct(starts.flatMap(([each, start]) => each.references(start, others())).map(written));
       const declaring = new Set(found.filter(({ isDeclaration }) => isDeclaration).map(({ file }) => file));
       const holders = declaring.size === 0 ? [] : [...new Set(found.map(({ file }) => file))];
       const shaders = holders.filter((path) => this.workspace.kindOf(path) !== "script");
@@ -105,10 +105,11 @@ export class Queries {
       for (const [each, start] of found.flatMap(
         (location) => files.get(location.file)?.copiesOf(location, name) ?? [],
       )) {
-        if (!starts.has(each)) starts.set(each, start);
+        const isKnown = starts.some(([known, { file }]) => known === each && file === start.file);
+        if (!isKnown) starts.push([each, start]);
       }
     }
-    return { name, starts: [...starts], others: others(), written };
+    return { name, starts, others: others(), written };
   }
 
   references(position: Position): Reference[] {

@@ -43,8 +43,14 @@ export function builtInEntity(name: string, { dialect, globals, sources }: Modul
   return createEntity(name, { kind: "variable", variable });
 }
 
+let knownNames: readonly string[] | undefined;
+
 /** In any dialect. */
-export function builtInNames(): Set<string> {
-  const limits = Object.keys(DEFAULT_LIMITS).map((limit) => limit.replace(/^m/, "gl_M"));
-  return new Set([...builtInFunctionNames(), ...textureNames(), ...builtInVariableNames(), ...limits]);
+export function builtInNames(): readonly string[] {
+  if (knownNames === undefined) {
+    const limits = Object.keys(DEFAULT_LIMITS).map((limit) => limit.replace(/^m/, "gl_M"));
+    const names = new Set([...builtInFunctionNames(), ...textureNames(), ...builtInVariableNames(), ...limits]);
+    knownNames = [...names].filter((name) => builtInOverloads(name).length + builtInForms(name).length > 0);
+  }
+  return knownNames;
 }

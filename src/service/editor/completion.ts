@@ -62,7 +62,7 @@ function declared(index: ShaderIndex, place: Place): Completion[] {
 }
 
 function builtIns(index: ShaderIndex): Completion[] {
-  const entities = [...builtInNames()].flatMap((name) => index.builtIn(name) ?? []);
+  const entities = builtInNames().flatMap((name) => index.builtIn(name) ?? []);
   const keywords = [...KEYWORDS.values()].filter(({ requirement }) => index.dialect.offers(requirement));
   return [
     ...entities.map((entity) => completionOf(index, entity)),
