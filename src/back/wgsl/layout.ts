@@ -57,7 +57,7 @@ export interface WgslUniform {
   name: string;
   /** As GLSL spells it: `vec3`. */
   type: string;
-  /** Elements in the array; 1 for what is not an array, 0 for a runtime array. */
+  /** Elements in the array; 1 for what is not an array. */
   size: number;
   group: number;
   binding: number;
@@ -95,11 +95,11 @@ export interface WgslLayout {
   /** A row to each location. */
   attributes: WgslAttribute[];
   outputs: WgslTarget[];
+  /** The pipeline then needs a `depthStencil` with a depth format. */
+  writesDepth: boolean;
   buffers: WgslBuffer[];
   /** The members of uniform buffers. */
   uniforms: WgslUniform[];
-  /** The members of storage blocks, and atomic counters. */
-  bufferVariables: WgslUniform[];
   /** Uniforms that are declared, but have no place because nothing reads them. */
   unusedUniforms: string[];
   /** Images too. */
@@ -146,9 +146,9 @@ export function emptyLayout(): WgslLayout {
     bindGroups: [],
     attributes: [],
     outputs: [],
+    writesDepth: false,
     buffers: [],
     uniforms: [],
-    bufferVariables: [],
     unusedUniforms: [],
     textures: [],
     samplers: [],

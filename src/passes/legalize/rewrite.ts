@@ -27,6 +27,10 @@ export class Rewriter extends Builder {
   /** `values` are as `valuesOf` lists them. */
   replace(node: Instruction, values: readonly Value[]): void {
     for (const [index, old] of valuesOf(node).entries()) this.substitute(old, values[index]);
+    this.drop(node);
+  }
+
+  drop(node: Instruction): void {
     remove(node);
     this.leavesUnused = true;
   }

@@ -1,0 +1,87 @@
+import { Flag } from "../../lang/qualifiers.ts";
+import { BOOL, numericType, type Type, UINT } from "../../lang/types.ts";
+import type { Variable } from "../../tree/nodes.ts";
+import type { Demands } from "./describe.ts";
+import type { WgslFeature } from "./layout.ts";
+import { hasLocation } from "./ports.ts";
+import { refuse, type Survey, substitute } from "./survey.ts";
+
+/** What becomes of each of GLSL's built-in inputs and outputs. */
+
+export interface BuiltInPort {
+  readonly variable: Variable;
+  /** WGSL's name and type. */
+  readonly name: string;
+  readonly type: Type;
+}
+
+type Counterpart = readonly [name: string, type?: Type, feature?: WgslFeature];
+
+/** By storage and name, without `gl_` and a vendor's suffix. Where no type is given, it is the same. */
+const COUNTERPARTS = new Map<string, Counterpart>([
+  ["in VertexID", ["vertex_index", UINT]],
+  ["in VertexIndex", ["vertex_index", UINT]],
+  ["in InstanceID", ["instance_index", UINT]],
+  ["in InstanceIndex", ["instance_index", UINT]],
+  ["out Position", ["position"]],
+  ["out ClipDistance", ["clip_distances", undefined, "clip-distances"]],
+  ["in FragCoord", ["position", numericType("float", 4)]],
+  ["in FrontFacing", ["front_facing", BOOL]],
+  ["in SampleID", ["sample_index", UINT]],
+  ["in SampleMaskIn", ["sample_mask", UINT]],
+  ["in PrimitiveID", ["primitive_index", UINT, "primitive-index"]],
+  ["out FragDepth", ["frag_depth"]],
+  ["out SampleMask", ["sample_mask", UINT]],
+  ["in NumWorkGroups", ["num_workgroups"]],
+  ["in WorkGroupID", ["workgroup_id"]],
+  ["in LocalInvocationID", ["local_invocation_id"]],
+  ["in GlobalInvocationID", ["global_invocation_id"]],
+  ["in LocalInvocationIndex", ["local_invocation_index"]],
+]);
+
+const ONE_PIXEL = "points are one pixel wide; draw an instanced quad for each larger one";
+const SUBSTITUTES = new Map<string, readonly [instead: string, hint?: string]>([
+  ["PointSize", ["it is ignored", ONE_PIXEL]],
+  ["PointCoord", ["it is always `vec2(0.5)`", ONE_PIXEL]],
+  ["ClipVertex", ["it is ignored", "write `gl_ClipDistance` to clip against planes"]],
+  ["BackColor", ["both faces get `gl_FrontColor`"]],
+  ["BackSecondaryColor", ["both faces get `gl_FrontSecondaryColor`"]],
+]);
+const DRAW_PARAMETER = /^(DrawID|BaseVertex|BaseInstance)$/;
+const MAX_CLIP_DISTANCES = 8;
+
+function stemOf({ name }: Variable): string {
+  return name.slice("gl_".length).replace(/(ARB|EXT)$/, "");
+}
+
+/** Gives those that have a counterpart. The parameters of a draw become uniforms, and the rest private variables. */
+export function resolveBuiltIns(found: Survey, demands: Demands): BuiltInPort[] {
+  const { findings } = demands;
+  const ports: BuiltInPort[] = [];
+  const { globals } = found.module;
+  for (const [index, variable] of globals.entries()) {
+    const { flags, storage, name } = variable;
+    const addresses = flags & Flag.BuiltIn && storage !== "uniform" ? found.addresses.get(variable) : undefined;
+    if (addresses === undefined || storage === "global" || hasLocation(variable)) continue;
+    const [where] = addresses;
+    const stem = stemOf(variable);
+    const counterpart = COUNTERPARTS.get(`${storage} ${stem}`);
+    const replacement = SUBSTITUTES.get(stem);
+    if (counterpart !== undefined) {
+      const [wgslName, type = variable.type, feature] = counterpart;
+      ports.push({ variable, name: wgslName, type });
+      if (feature !== undefined) demands.feature(feature, where);
+      if (type.size > MAX_CLIP_DISTANCES) refuse(findings, where, `more than ${MAX_CLIP_DISTANCES} clip distances`);
+    } else if (replacement !== undefined) {
+      substitute(findings, where, `WebGPU has no \`${name}\`, so ${replacement[0]}`, replacement[1]);
+    } else if (DRAW_PARAMETER.test(stem)) {
+      const hint = "set it before each draw; it is 0 otherwise";
+      substitute(findings, where, `WebGPU has no \`${name}\`, so it becomes a uniform of that name`, hint);
+      globals[index] = { ...variable, storage: "uniform" };
+      for (const address of addresses) address.ref = globals[index];
+    } else {
+      refuse(findings, where, `\`${name}\`${stem === "ClipDistance" ? " in fragment shaders" : ""}`);
+    }
+  }
+  return ports;
+}

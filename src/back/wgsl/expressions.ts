@@ -1,0 +1,215 @@
+import { convertScalar } from "../../lang/arithmetic.ts";
+import type { Constant } from "../../lang/constants.ts";
+import { hasFields, indexedLength, isNumeric, type NumericType, numericType, type Type } from "../../lang/types.ts";
+import { isAtomicCell } from "../../passes/legalize/stored-types.ts";
+import type { Address, Call, Instruction, Value } from "../../ssa/nodes.ts";
+import { addressOf, isCopiedIn, isCopiedOut, isCopy, stepType } from "../../ssa/queries.ts";
+import type { Variable } from "../../tree/nodes.ts";
+import { type Phrase, phrase } from "../text/precedence.ts";
+import { printBuiltIn } from "./builtins.ts";
+import type { Declarations, Helper } from "./declarations.ts";
+import type { Globals } from "./globals.ts";
+import { printBinary, printConstruct, printSelect, printUnary } from "./operators.ts";
+import { Binds, call, infix, isOperation, letters, postfix, prefix } from "./phrases.ts";
+import { lazySide, type Plan } from "./plan.ts";
+import type { Locals } from "./variables.ts";
+
+function literalPhrase(text: string): Phrase {
+  return phrase(text, text[0] === "-" ? Binds.prefix : Binds.postfix);
+}
+
+/** Prints the values of one function. */
+export class Expressions {
+  readonly globals: Globals;
+  readonly declarations: Declarations;
+  readonly plan: Plan;
+  readonly locals: Locals;
+  /** The function's parameters and the locals that stay in memory. */
+  readonly ownNames = new Map<Variable | Value, string>();
+
+  constructor(globals: Globals, plan: Plan, locals: Locals) {
+    this.globals = globals;
+    this.declarations = globals.declarations;
+    this.plan = plan;
+    this.locals = locals;
+  }
+
+  /** As an operand: by its variable, unless it is embedded. */
+  value(value: Value): Phrase {
+    if (value.kind === "constant") return literalPhrase(this.declarations.constant(value));
+    return this.plan.of(value).isEmbedded ? this.definition(value) : phrase(this.locals.of(value).text);
+  }
+
+  /** The scalars of a value whose text WGSL would take for a constant expression. */
+  literalOf(value: Value): Constant | null {
+    if (value.kind === "constant") return value.ref;
+    if (!this.plan.of(value).isEmbedded) return null;
+    if (value.kind === "undefined") return Array<number>(value.type.size).fill(0);
+    const inner = value.kind === "convert" ? this.literalOf(value.operands[0]) : null;
+    const { scalar } = value.type;
+    return inner !== null && scalar !== null ? inner.map((each) => convertScalar(each, scalar)) : inner;
+  }
+
+  literal(type: Type, scalars: Constant): Phrase {
+    return literalPhrase(this.declarations.literal(type, scalars));
+  }
+
+  helper(helper: Helper, args: readonly Phrase[]): Phrase {
+    return call(this.declarations.helper(helper), args);
+  }
+
+  /** Hides a constant from WGSL, which refuses a shader for what GLSL only leaves undefined, such as an overflow. */
+  atRunTime(type: Type, constant: Phrase): Phrase {
+    return this.helper({ stem: "atRunTime", parameters: "x", types: [type], result: type, body: () => "x" }, [
+      constant,
+    ]);
+  }
+
+  /** Never all constant, so that no operation is a constant expression. */
+  operands({ operands }: Instruction): Phrase[] {
+    const args = operands.map((operand) => this.value(operand));
+    if (operands.length > 0 && operands.every((operand) => this.literalOf(operand) !== null)) {
+      args[0] = this.atRunTime(operands[0].type, args[0]);
+    }
+    return args;
+  }
+
+  /** To a vector of `rows`, if it is a scalar. */
+  spread(inner: Phrase, type: Type, rows: number): Phrase {
+    if (type.rows === rows || type.scalar === null) return inner;
+    return call(this.declarations.type(numericType(type.scalar, rows)), [inner]);
+  }
+
+  /** To another kind of scalar. */
+  converted(value: Value, scalar: NumericType["scalar"]): Phrase {
+    if (value.type.scalar === scalar) return this.value(value);
+    const type = numericType(scalar, value.type.rows);
+    const known = this.literalOf(value)?.map((each) => convertScalar(each, scalar));
+    return known ? this.literal(type, known) : call(this.declarations.type(type), [this.value(value)]);
+  }
+
+  /** A part of a value or variable of `type`. */
+  part(whole: Phrase, type: Type, path: readonly Value[], first = 0): Phrase {
+    let suffix = "";
+    let from = type;
+    for (let position = first; position < path.length; position++) {
+      suffix += this.step(from, path[position]);
+      from = stepType(from, path[position]);
+    }
+    return suffix === "" ? whole : postfix(whole, suffix);
+  }
+
+  private step(from: Type, index: Value): string {
+    const known = this.literalOf(index);
+    if (known === null) return `[${this.value(index).text}]`;
+    if (hasFields(from)) return `.${this.declarations.member(from, Number(known[0]))}`;
+    const length = from.kind === "array" || isNumeric(from) ? indexedLength(from) : 0;
+    const clamped = Math.max(0, Math.min(Number(known[0]), length > 0 ? length - 1 : Infinity));
+    if (from.kind === "vector") return letters([clamped]);
+    return `[${clamped === known[0] ? this.value(index).text : clamped}]`;
+  }
+
+  place({ ref, operands }: Address): Phrase {
+    return this.part(phrase(this.ownNames.get(ref) ?? this.globals.variable(ref)), ref.type, operands);
+  }
+
+  pointer(address: Address): Phrase {
+    return prefix("&", this.place(address));
+  }
+
+  /** The opposite of a boolean. */
+  negated(value: Value): Phrase {
+    const isEmbedded = this.plan.of(value).isEmbedded;
+    if (isEmbedded && value.kind === "unary") return this.value(value.operands[0]);
+    const inner = this.value(value);
+    if (!isOperation(inner) || (inner.operator !== "==" && inner.operator !== "!=")) return prefix("!", inner);
+    const [left, right] = [value.operands[0], value.operands[1]];
+    if (value.kind !== "binary" || this.literalOf(left) !== null) return prefix("!", inner);
+    return infix(this.value(left), inner.operator === "==" ? "!=" : "==", this.value(right));
+  }
+
+  private choice(branch: Instruction): Phrase {
+    const [condition, whenTrue, whenFalse] = this.plan.partsOf(branch);
+    const side = lazySide(branch);
+    let test = this.value(condition);
+    if (this.literalOf(condition) !== null) test = this.atRunTime(condition.type, test);
+    if (side === 0) return infix(test, "&&", this.value(whenTrue));
+    if (side === 1) return infix(test, "||", this.value(whenFalse));
+    return call("select", [this.value(whenFalse), this.value(whenTrue), test]);
+  }
+
+  /** The arguments that stand for one operand: a combined sampler is a texture and perhaps a sampler. */
+  argument(operand: Value, parameter: Value): Phrase[] {
+    if (operand.type.kind !== "sampler") return [this.handle(operand)];
+    const texture = this.handle(operand);
+    return this.globals.isSampled(parameter) ? [texture, this.sampler(operand)] : [texture];
+  }
+
+  /** A texture, image, counter or separate sampler; any other value as it is. */
+  handle(value: Value): Phrase {
+    if (value.type.kind === "sampler" && value.kind === "construct") return this.value(value.operands[0]);
+    return this.value(value);
+  }
+
+  /** The other half of a combined sampler. */
+  sampler(value: Value): Phrase {
+    if (value.kind === "construct") return this.value(value.operands[1]);
+    if (value.kind === "load") return phrase(this.globals.samplerOf(addressOf(value).ref));
+    return value.kind === "parameter" ? phrase(this.ownNames.get(value) ?? "") : this.sampler(value.operands[0]);
+  }
+
+  /** `outputs` are the pointers for the `out` arguments of a call. */
+  definition(node: Value, outputs: readonly Phrase[] = []): Phrase {
+    switch (node.kind) {
+      case "load":
+        return isAtomicCell(addressOf(node).type)
+          ? call("atomicLoad", [this.pointer(addressOf(node))])
+          : this.place(addressOf(node));
+      case "binary":
+        return printBinary(this, node);
+      case "builtin":
+        return printBuiltIn(this, node, outputs);
+      case "swizzle":
+        return postfix(this.operands(node)[0], letters(node.ref));
+      case "extract": {
+        const [whole] = node.operands;
+        const isConstant = node.operands.every((operand) => this.literalOf(operand) !== null);
+        return this.part(isConstant ? this.operands(node)[0] : this.value(whole), whole.type, node.operands, 1);
+      }
+      case "construct":
+        return printConstruct(this, node);
+      case "convert":
+        return isCopy(node)
+          ? this.handle(node.operands[0])
+          : this.converted(node.operands[0], node.type.scalar ?? "int");
+      case "unary":
+        return printUnary(this, node);
+      case "select":
+        return printSelect(this, node);
+      case "call":
+        return call(this.globals.functionName(node.ref), this.callArguments(node, outputs));
+      case "undefined":
+        return phrase(this.declarations.zero(node.type));
+      case "length":
+        return call("i32", [call("arrayLength", [this.pointer(addressOf(node))])]);
+      case "address":
+        return this.pointer(node);
+      case "result":
+        return this.choice(node.ref);
+      default:
+        throw new Error(`a ${node.kind} is not an expression`);
+    }
+  }
+
+  private callArguments(node: Call, outputs: readonly Phrase[]): Phrase[] {
+    const args: Phrase[] = [];
+    let input = 0;
+    let output = 0;
+    for (const parameter of node.ref.parameters) {
+      if (isCopiedOut(parameter)) args.push(outputs[output++]);
+      else args.push(...this.argument(node.operands[input], node.ref.body.parameters[input]));
+      if (isCopiedIn(parameter)) input++;
+    }
+    return args;
+  }
+}

@@ -1,0 +1,220 @@
+import type { Located } from "../../base/sources.ts";
+import { byteSize, roundUp } from "../../lang/memory-layout.ts";
+import { Flag } from "../../lang/qualifiers.ts";
+import type { Stage } from "../../lang/stages.ts";
+import { hasFields, Trait, type Type } from "../../lang/types.ts";
+import { interfaceName } from "../../link/declarations.ts";
+import { placeOf } from "../../link/linker.ts";
+import type { LinkedProgram, LinkedStage } from "../../link/program.ts";
+import type { ReflectedUniform } from "../../link/reflection.ts";
+import { splitBlockArrays } from "../../passes/legalize/block-arrays.ts";
+import { convertBlockLayouts } from "../../passes/legalize/block-layouts.ts";
+import { guardLoopsAgainstDiscard } from "../../passes/legalize/discard-guards.ts";
+import { removeFallthrough } from "../../passes/legalize/fallthrough.ts";
+import type { Findings } from "../../passes/legalize/findings.ts";
+import { flattenHandles, type HandleOrigin } from "../../passes/legalize/flatten-handles.ts";
+import { expandFtransform } from "../../passes/legalize/ftransform.ts";
+import { gatherUniforms } from "../../passes/legalize/gather-uniforms.ts";
+import { HandleUses } from "../../passes/legalize/handle-uses.ts";
+import type { SsaModule } from "../../ssa/nodes.ts";
+import type { Variable } from "../../tree/nodes.ts";
+import { resolveBuiltIns } from "./built-in-variables.ts";
+import { Coordinates } from "./coordinates.ts";
+import { Demands, describeResources } from "./describe.ts";
+import { buildComputeEntry, Entry, type EntryAttributes } from "./entry.ts";
+import { Globals } from "./globals.ts";
+import { emptyLayout, STAGE_BITS, type WgslLayout, type WgslSettings } from "./layout.ts";
+import { minified, printModule } from "./module.ts";
+import { Ports } from "./ports.ts";
+import { Resources, type StageResources } from "./resources.ts";
+import { refuse, refuseBindlessGlobals, type Survey, substitute, survey } from "./survey.ts";
+import { checkBarriers } from "./uniformity.ts";
+
+/** From a program's SSA to WGSL: the order of the passes. */
+
+export interface Translation {
+  readonly stages: Partial<Record<Stage, string>>;
+  readonly layout: WgslLayout;
+}
+
+export interface LoweredStage {
+  readonly linked: LinkedStage;
+  readonly module: SsaModule;
+}
+
+interface Prepared {
+  readonly found: Survey;
+  readonly origins: ReadonlyMap<Variable, HandleOrigin>;
+  readonly attributes: EntryAttributes;
+}
+
+const ENABLES = new Map([
+  ["clip-distances", "vertex"],
+  ["dual-source-blending", "fragment"],
+  ["primitive-index", "fragment"],
+]);
+
+function checkStage({ linked, module }: LoweredStage, findings: Findings): void {
+  const { inputLayout, layoutPlaces } = module.settings;
+  const placeOfLayout = (key: string): Located => layoutPlaces.get(`in ${key}`) ?? placeOf(linked.module);
+  if (STAGE_BITS[module.stage] === undefined) refuse(findings, placeOf(linked.module), `${module.stage} shaders`);
+  if (inputLayout.local_size_variable) refuse(findings, placeOfLayout("local_size_variable"), "variable group size");
+  if (inputLayout.num_views !== undefined) refuse(findings, placeOfLayout("num_views"), "multiview");
+  if (inputLayout.early_fragment_tests) {
+    const message = "WebGPU cannot force early fragment tests, so the tests may run after the shader";
+    substitute(findings, placeOfLayout("early_fragment_tests"), message);
+  }
+  const fetched = module.globals.find(({ storage, flags }) => storage === "out" && flags & Flag.in);
+  if (fetched !== undefined) refuse(findings, fetched, "way to read the framebuffer");
+  if (Object.keys(module.settings.outputLayout).some((key) => key.startsWith("blend_support"))) {
+    substitute(
+      findings,
+      placeOf(linked.module),
+      "WebGPU has no advanced blend equations, so `blend_support` is ignored",
+    );
+  }
+  refuseBindlessGlobals(module, findings);
+}
+
+/** An `override` can be a value, but not the length of most arrays; and what is computed from one is a tree. */
+function settleSpecializations(module: SsaModule, findings: Findings): void {
+  if (module.specializations.size === 0) return;
+  const constants = [...module.specializations.keys()];
+  const isSized = ({ type }: Variable): boolean => hasSpecializedLength(type);
+  const sized = [...module.globals, ...module.functions.flatMap(({ locals }) => locals)].find(isSized);
+  const obstacle = constants.find(({ layout }) => layout.constant_id === undefined) ?? sized;
+  if (obstacle === undefined) return;
+  const message = `\`${interfaceName(obstacle)}\` depends on a specialization constant, so all of them keep their default values`;
+  substitute(findings, obstacle, message, "otherwise each becomes an `override` with its `constant_id`");
+  module.specializations.clear();
+}
+
+function hasSpecializedLength(type: Type): boolean {
+  if (type.kind === "array") return type.specializedLength !== null || hasSpecializedLength(type.element);
+  return (
+    hasFields(type) &&
+    (type.traits & Trait.Array) !== 0 &&
+    type.fields.some((field) => hasSpecializedLength(field.type))
+  );
+}
+
+function prepare(module: SsaModule, findings: Findings): Prepared {
+  settleSpecializations(module, findings);
+  expandFtransform(module);
+  const origins = new Map([...flattenHandles(module), ...splitBlockArrays(module)]);
+  return { found: survey(module, findings), origins, attributes: new Map() };
+}
+
+function buildEntries(
+  prepared: readonly Prepared[],
+  program: LinkedProgram,
+  settings: WgslSettings,
+  demands: Demands,
+): void {
+  const ports = new Ports(program.locations, demands);
+  const [vertex, fragment] = ["vertex", "fragment"].map(
+    (stage) => prepared.find(({ found: { module } }) => module.stage === stage && module.main !== null)?.found,
+  );
+  const [vertexOutputs, fragmentInputs] = ports.varyings(vertex, fragment, settings.maxVaryings);
+  for (const { found, attributes } of prepared) {
+    const { module } = found;
+    const builtIns = resolveBuiltIns(found, demands);
+    const coordinates = new Coordinates(module, settings);
+    demands.layout.writesDepth ||= builtIns.some(({ name }) => name === "frag_depth");
+    if (module.main !== null && module.stage === "compute") {
+      buildComputeEntry(found, builtIns, attributes);
+    } else if (module.main !== null) {
+      const [inputs, outputs] =
+        found === vertex ? [ports.attributes(found), vertexOutputs] : [fragmentInputs, ports.colors(found)];
+      new Entry(found, module.main, coordinates, attributes).build(inputs, outputs, builtIns);
+    }
+    coordinates.adjustDerivatives();
+  }
+}
+
+function workgroupAttributes({ module, addresses }: Survey, program: LinkedProgram, demands: Demands): string {
+  const size = program.reflection.workgroupSize ?? [1, 1, 1];
+  const where = module.settings.layoutPlaces.get("in local_size_x") ?? module.functions[0];
+  const shared = [...addresses.keys()].filter(({ storage }) => storage === "shared");
+  const bytes = shared.reduce((sum, { type }) => sum + roundUp(byteSize(type, "std430", false), 16), 0);
+  demands.limit("maxComputeInvocationsPerWorkgroup", 256, size[0] * size[1] * size[2], where);
+  for (const [axis, usual] of [256, 256, 64].entries())
+    demands.limit(`maxComputeWorkgroupSize${"XYZ"[axis]}`, usual, size[axis], where);
+  demands.limit("maxComputeWorkgroupStorageSize", 16384, bytes, shared.at(-1) ?? where);
+  return `@compute @workgroup_size(${size.join(", ")})\n`;
+}
+
+function printStage(
+  stage: StageResources,
+  attributes: EntryAttributes,
+  program: LinkedProgram,
+  demands: Demands,
+  minifies: boolean,
+): string {
+  const { found, resources, uses } = stage;
+  const { module, kinds } = found;
+  const { findings, layout } = demands;
+  if (kinds.has("switch")) removeFallthrough(module);
+  if (module.stage === "compute") checkBarriers(found, findings);
+  for (const [old, stored] of convertBlockLayouts(module)) {
+    const resource = resources.get(old);
+    if (resource !== undefined) resources.set(stored, resource);
+  }
+  if (kinds.has("discard") && kinds.has("loop")) guardLoopsAgainstDiscard(module);
+  // The functions of a library keep their names, by which its user calls them.
+  const globals = new Globals({
+    found,
+    uses,
+    resources,
+    findings,
+    attributes,
+    isShort: minifies && module.main !== null,
+  });
+  for (const feature of layout.requiredFeatures) {
+    if (ENABLES.get(feature) === module.stage) globals.directives.add(`enable ${feature.replaceAll("-", "_")};`);
+  }
+  const isCompute = module.stage === "compute" && module.main !== null;
+  const text = printModule(globals, isCompute ? workgroupAttributes(found, program, demands) : `@${module.stage}\n`);
+  return minifies ? minified(text) : text;
+}
+
+/** Changes the modules. Gives `null` if `findings` has got an error. */
+export function translate(
+  program: LinkedProgram,
+  lowered: readonly LoweredStage[],
+  settings: WgslSettings,
+  minifies: boolean,
+  findings: Findings,
+): Translation | null {
+  const layout = emptyLayout();
+  const demands = new Demands(layout, findings);
+  for (const stage of lowered) checkStage(stage, findings);
+  if (findings.hasErrors) return null;
+  for (const { variable } of program.captures.slice(0, 1)) {
+    substitute(
+      findings,
+      variable,
+      "WebGPU has no transform feedback, so nothing is captured",
+      "write to a storage buffer from a compute shader",
+    );
+  }
+  const modules = lowered.map(({ module }) => module);
+  const prepared = modules.map((module) => prepare(module, findings));
+  if (findings.hasErrors) return null;
+  buildEntries(prepared, program, settings, demands);
+  const { members, blocks } = gatherUniforms(modules, "Uniforms", "uniforms");
+  const stages = prepared.map(({ found, origins }): StageResources => {
+    const { module } = found;
+    return { found, origins, uses: new HandleUses(module), defaultBlock: blocks.get(module), resources: new Map() };
+  });
+  const { all } = new Resources(stages, settings, findings);
+  if (findings.hasErrors) return null;
+  describeResources(all, members, modules[0].dialect.vulkan, demands);
+  const placed = new Set(layout.uniforms.map(({ name }) => name));
+  const isUnused = ({ name, type }: ReflectedUniform): boolean =>
+    !placed.has(name) && !/sampler|image|texture|atomic/.test(type);
+  layout.unusedUniforms = program.reflection.uniforms.filter(isUnused).map(({ name }) => name);
+  const texts = stages.map((stage, index) => printStage(stage, prepared[index].attributes, program, demands, minifies));
+  if (findings.hasErrors) return null;
+  return { stages: Object.fromEntries(modules.map(({ stage }, index) => [stage, texts[index]])), layout };
+}

@@ -1,0 +1,167 @@
+import { effectivePacking, isRowMajor } from "../../lang/memory-layout.ts";
+import { hasFields, INT, indexedLength, indexedType, isNumeric, numericType } from "../../lang/types.ts";
+import type { Address, Instruction, SsaModule, Value } from "../../ssa/nodes.ts";
+import { addressOf, constantNumber, forEachInstruction, stepsOf, stepType } from "../../ssa/queries.ts";
+import { createVariable } from "../../tree/create.ts";
+import type { Variable } from "../../tree/nodes.ts";
+import { type Rewriter, rewrite } from "./rewrite.ts";
+import { isAtomicCell, type Stored, StoredTypes, storedAs } from "./stored-types.ts";
+
+/** A part of a variable in its stored form. */
+interface Cursor {
+  readonly variable: Variable;
+  readonly path: readonly Value[];
+  readonly stored: Stored;
+  /** For a column of a transposed matrix, which lies in no one place. The rest then describes the whole matrix. */
+  readonly column: Value | null;
+}
+
+function step(rewriter: Rewriter, { variable, path, stored, column }: Cursor, index: Value): Cursor {
+  const { logical, type } = stored;
+  const to = (part: Stored, ...steps: Value[]): Cursor => ({
+    variable,
+    path: [...path, ...steps],
+    stored: part,
+    column: null,
+  });
+  if (type === logical) return to(storedAs(stepType(logical, index)), index);
+  if (hasFields(logical)) {
+    const field = constantNumber(index) ?? 0;
+    return to(stored.parts[field], rewriter.int(stored.positions[field]));
+  }
+  const steps = stored.isPadded ? [index, rewriter.int(0)] : [index];
+  if (column !== null) return to(storedAs(numericType("float")), ...steps, column);
+  if (stored.isTransposed) return { variable, path, stored, column: index };
+  if (logical.kind === "vector") return to(storedAs(indexedType(logical), numericType("uint")), index);
+  return to(stored.parts[0] ?? storedAs(stepType(logical, index)), ...steps);
+}
+
+/** Whether one load or store reaches it. */
+function isDirect({ stored: { logical, type }, column }: Cursor): boolean {
+  return column === null && (type === logical || isAtomicCell(type));
+}
+
+function partCount({ stored: { logical }, column }: Cursor): number {
+  if (hasFields(logical)) return logical.fields.length;
+  if (column !== null) return logical.rows;
+  return logical.kind === "array" || isNumeric(logical) ? indexedLength(logical) : 0;
+}
+
+/** Builds `for (int index = 0; index < count; index++)`. */
+function countTo(rewriter: Rewriter, count: number, body: (index: Value) => void): void {
+  const loop = rewriter.loop();
+  loop.operands.push(rewriter.int(0));
+  const index = rewriter.parameter(loop.regions[0], { type: INT, precision: null, name: "index" });
+  const test = rewriter.atEnd(loop.regions[0]).if(rewriter.binary("<", index, rewriter.int(count)));
+  body(index);
+  rewriter.jump("continue", loop);
+  rewriter.atEnd(test.regions[0]).jump("yield", test);
+  rewriter.atEnd(test.regions[1]).jump("break", loop);
+  rewriter.atEnd(loop.regions[1]).jump("repeat", loop, [rewriter.binary("+", index, rewriter.int(1))]);
+  rewriter.after(loop);
+}
+
+function read(rewriter: Rewriter, cursor: Cursor): Value {
+  const { logical } = cursor.stored;
+  if (isDirect(cursor) || logical.scalar === "bool") {
+    const value = rewriter.load(rewriter.address(cursor.variable, cursor.path));
+    return value.type === logical ? value : rewriter.convert(logical, value);
+  }
+  if (logical.kind === "array") {
+    const copy = createVariable("elements", logical, "local", rewriter);
+    rewriter.function.locals.push(copy);
+    countTo(rewriter, logical.length, (index) => {
+      const element = read(rewriter, step(rewriter, cursor, index));
+      rewriter.store(rewriter.address(copy, [index]), element);
+    });
+    return rewriter.load(rewriter.address(copy));
+  }
+  const parts = Array.from({ length: partCount(cursor) }, (_, index) =>
+    read(rewriter, step(rewriter, cursor, rewriter.int(index))),
+  );
+  return rewriter.construct(cursor.column === null ? logical : numericType("float", logical.rows), parts);
+}
+
+function write(rewriter: Rewriter, cursor: Cursor, value: Value, components: readonly number[] | null = null): void {
+  const { logical } = cursor.stored;
+  if (isDirect(cursor) || logical.scalar === "bool") {
+    const stored = isDirect(cursor) ? value : rewriter.convert(numericType("uint", value.type.rows), value);
+    rewriter.store(rewriter.address(cursor.variable, cursor.path), stored, components);
+  } else if (logical.kind === "array") {
+    countTo(rewriter, logical.length, (index) => {
+      write(rewriter, step(rewriter, cursor, index), rewriter.extract(value, [index]));
+    });
+  } else {
+    const targets = components ?? Array.from({ length: partCount(cursor) }, (_, index) => index);
+    for (const [index, target] of targets.entries()) {
+      const part = value.type.kind === "scalar" ? value : rewriter.extract(value, [rewriter.int(index)]);
+      write(rewriter, step(rewriter, cursor, rewriter.int(target)), part);
+    }
+  }
+}
+
+function findAtomicPaths(module: SsaModule): Map<Variable, number[][]> {
+  const paths = new Map<Variable, number[][]>();
+  if (!module.globals.some(({ storage }) => storage === "buffer" || storage === "shared")) return paths;
+  for (const subject of module.functions) {
+    forEachInstruction(subject.body, (node) => {
+      if (node.kind !== "builtin" || node.ref.modes[0] !== "atomic") return;
+      const address = addressOf(node);
+      const fields = stepsOf(address).filter(({ field }) => field !== null);
+      const known = paths.get(address.ref) ?? [];
+      known.push(fields.map(({ position }) => constantNumber(address.operands[position]) ?? 0));
+      paths.set(address.ref, known);
+    });
+  }
+  return paths;
+}
+
+function rewriteAccess(node: Instruction, rewriter: Rewriter, cursor: Cursor): void {
+  rewriter.before(node);
+  if (node.kind === "store") write(rewriter, cursor, node.operands[1], node.ref);
+  else if (node.kind === "load") rewriter.substitute(node, read(rewriter, cursor));
+  else rewriter.substitute(node, rewriter.length(rewriter.address(cursor.variable, cursor.path)));
+  rewriter.drop(node);
+}
+
+/**
+ * Gives blocks and shared variables the types of `stored-types.ts`, and converts at each access. Gives what each
+ * variable that changed has become. Blocks must not be in arrays, and no atomic function may work on a vector's part.
+ */
+export function convertBlockLayouts(module: SsaModule): ReadonlyMap<Variable, Variable> {
+  const types = new StoredTypes();
+  const atomicPaths = findAtomicPaths(module);
+  const roots = new Map<Variable, Cursor>();
+  module.globals = module.globals.map((old) => {
+    const isInBuffer = old.storage === "buffer" || (old.storage === "uniform" && old.type.kind === "block");
+    if (!isInBuffer && !atomicPaths.has(old)) return old;
+    const packing = isInBuffer ? effectivePacking(old, module.dialect) : null;
+    const stored = types.of(old.type, { packing, rowMajor: isRowMajor(old), atomicPaths: atomicPaths.get(old) ?? [] });
+    if (stored.type === old.type) return old;
+    const variable = { ...old, type: stored.type };
+    roots.set(old, { variable, path: [], stored, column: null });
+    return variable;
+  });
+
+  const indirect = new Map<Value, Cursor>();
+  const visitAddress = (address: Address, rewriter: Rewriter): void => {
+    let cursor = roots.get(address.ref);
+    if (cursor === undefined) return;
+    for (const index of address.operands) cursor = step(rewriter, cursor, index);
+    if (isDirect(cursor)) {
+      address.ref = cursor.variable;
+      address.operands = [...cursor.path];
+      address.type = cursor.stored.type;
+    } else {
+      indirect.set(address, cursor);
+    }
+  };
+  if (roots.size > 0) {
+    rewrite(module, (node, rewriter) => {
+      const cursor = node.operands[0]?.kind === "address" ? indirect.get(node.operands[0]) : undefined;
+      if (cursor !== undefined) rewriteAccess(node, rewriter, cursor);
+      else if (node.kind === "address") visitAddress(node, rewriter);
+    });
+  }
+  return new Map([...roots].map(([old, { variable }]) => [old, variable]));
+}
