@@ -101,6 +101,15 @@ describe("check", () => {
     expect(one.stderr.match(/^x\.glsl:1/gm)).toHaveLength(1);
   });
 
+  test("suggests the preset of an engine that the package depends on", () => {
+    const { tepui } = project({
+      "package.json": '{ "dependencies": { "three": "*" } }',
+      "a.vert": "void main() { gl_Position = projectionMatrix * vec4(position, 1); }",
+    });
+    expect(tepui("check .").stderr).toContain("pass --preset three");
+    expect(tepui("check . --preset three")).toMatchObject({ status: 0, stderr: "" });
+  });
+
   test("writes SARIF", () => {
     const { tepui } = project({ "my shaders/a.vert": '#include "x.glsl"', "my shaders/x.glsl": BROKEN });
     const { status, stdout, stderr } = tepui("check . --format sarif");
@@ -389,6 +398,7 @@ test.each([
   ["build mesh.vert --target wsgl -o out", /no target wsgl\n.*did you mean `wgsl`/],
   ["build mesh.vert --target wgsl -g -o out", /--debug-info is not for wgsl/],
   ["build mesh.vert --fix-uniform a=1 -o out", /no program has a uniform named a/],
+  ["build mesh.vert --glsl-version 999 -o out", /--glsl-version must be a version/],
   ["build mesh.vert -O --preset three -o out", /--optimize needs a whole shader/],
   ["build mesh.vert -fhlsl-offsets -o out", /tepui has no -fhlsl-offsets/],
   ["check mesh.vert --warning unused-varable=off", /did you mean `unused-variable`/],

@@ -15,10 +15,20 @@ export class ConfigError extends ProjectError {
   }
 }
 
+const FLAGS_BY_OPTION = new Map([
+  ["defines", "-D"],
+  ["fixedUniforms", "--fix-uniform"],
+  ["version", "--glsl-version"],
+  ["spirvVersion", "--target-spv"],
+]);
+
 /** The library words a wrong option for a programmer; here it came from a flag. Any other error stays as it is. */
 export function asUsage(error: unknown): unknown {
-  const complaint = error instanceof TypeError && /^(?:\w+: )?options\.(.*)/s.exec(error.message);
-  return complaint ? new ProjectError(complaint[1]) : error;
+  const complaint = error instanceof TypeError && /^(?:\w+: )?options\.(\w+)(.*)/s.exec(error.message);
+  if (!complaint) return error;
+  const [, option, rest] = complaint;
+  const flag = FLAGS_BY_OPTION.get(option);
+  return new ProjectError(flag === undefined ? option + rest : flag + rest.replace(/^\./, " "));
 }
 
 export function withFlags<Result>(call: () => Result): Result {

@@ -52,6 +52,26 @@ export function repeatable<Item>(parse: (text: string) => Item[]): (text: string
   return (text, earlier = []) => [...earlier, ...parse(text)];
 }
 
+export function parseNumber(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError(`"${text}" is no number.`);
+  return Number(text);
+}
+
+export function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text) || Number(text) >= 2 ** 31) {
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${2 ** 31 - 1}.`);
+  }
+  return Number(text);
+}
+
+/** Numbers, or `true` and `false`, with commas between. */
+export function parseScalars(text: string): number | boolean | (number | boolean)[] {
+  const scalars = text
+    .split(",")
+    .map((word) => (/^\s*(true|false)\s*$/.test(word) ? word.trim() === "true" : parseNumber(word)));
+  return scalars.length === 1 ? scalars[0] : scalars;
+}
+
 function parseList(text: string): string[] {
   return text.split(/[,\s]+/).filter((item) => item !== "");
 }
@@ -122,12 +142,7 @@ export function addFormatFlag(command: Command, otherFormats: readonly string[] 
 export function addBatchFlags(command: Command): Command {
   return command
     .option("--watch", "run again whenever a file changes")
-    .option("-j, --jobs <threads>", "by default one to each core, if the run is long", parseJobs);
-}
-
-function parseJobs(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Write a whole number from 1.");
-  return Number(text);
+    .option("-j, --jobs <threads>", "by default one to each core, if the run is long", parseCount);
 }
 
 export function addShaderFlags(command: Command, otherFormats?: readonly string[]): Command {

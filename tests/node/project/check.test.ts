@@ -89,7 +89,10 @@ test("a prelude is known, and a fault after it keeps its line", () => {
 test("a file needs no main only if its name gives no stage", () => {
   const text = "float scene(float x);\nfloat half_of(float x) { return scene(x) / 2.0; }";
   const { check } = setUp({ "a.glsl": text, "a.vert": text });
-  expect([brief(check("a.glsl")), brief(check("a.vert"))]).toEqual([[], ["a.vert:1 error missing-main"]]);
+  expect([brief(check("a.glsl")), brief(check("a.vert"))]).toEqual([
+    [],
+    ["a.vert:1 error missing-main", "a.vert:2 error missing-body"],
+  ]);
 });
 
 test("a glslify module that an include requires is there in every try of a preset", () => {

@@ -3,7 +3,14 @@ import type { OptimizeOptions } from "../../../api/lowered.ts";
 import type { SpirvOptions } from "../../../api/spirv.ts";
 import type { WgslOptions } from "../../../api/wgsl.ts";
 import { WGSL_COORDINATES } from "../../project/settings.ts";
-import { type BatchFlags, type LinkFlags, repeatable, type ShaderFlags, splitAssignment } from "../options.ts";
+import {
+  type BatchFlags,
+  type LinkFlags,
+  parseScalars,
+  repeatable,
+  type ShaderFlags,
+  splitAssignment,
+} from "../options.ts";
 
 export type FixedValue = NonNullable<OptimizeOptions["fixedUniforms"]>[string];
 
@@ -53,17 +60,10 @@ export function spelling(flag: keyof BuildFlags): string {
   return `--${flag.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-function parseScalar(word: string): number | boolean {
-  if (word === "true" || word === "false") return word === "true";
-  if (word === "" || !Number.isFinite(Number(word)))
-    throw new InvalidArgumentError("Write it like tint=1,0.5,0 or fog=true.");
-  return Number(word);
-}
-
 function parseFixedUniform(text: string): [string, FixedValue][] {
-  const [name, value = ""] = splitAssignment(text);
-  const scalars = value.split(",").map((word) => parseScalar(word.trim()));
-  return [[name, scalars.length === 1 ? scalars[0] : scalars]];
+  const [name, value] = splitAssignment(text);
+  if (value === undefined) throw new InvalidArgumentError("Write it like tint=1,0.5,0 or fog=true.");
+  return [[name, parseScalars(value)]];
 }
 
 function parseSpirvVersion(text: string): string {

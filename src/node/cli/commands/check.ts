@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { countOf } from "../../../base/words.ts";
 import { isScript, mayEmbed } from "../../embedded/marks.ts";
 import { alone } from "../../project/groups.ts";
-import type { Project } from "../../project/project.ts";
+import { CONFIG_NAME, type Project } from "../../project/project.ts";
 import { isGlslFile } from "../../project/suffixes.ts";
 import { Batch, type Sources } from "../batch.ts";
 import { type CheckFlags, type CheckResult, createWork } from "../check/work.ts";
@@ -12,7 +12,7 @@ import { addBatchFlags, addLinkFlags, addShaderFlags } from "../options.ts";
 import { groupInputs } from "../programs.ts";
 import { jsonText, Report } from "../report.ts";
 import { projectOf, settingsOf } from "../settings.ts";
-import { colorsOf, printResult } from "../terminal.ts";
+import { colorsOf, printMessage, printResult } from "../terminal.ts";
 
 export function define(command: Command): void {
   command
@@ -67,9 +67,22 @@ async function checkAll(sources: Sources, flags: CheckFlags, batch: Batch<CheckR
   return [...wholes, ...kept].sort((a, b) => (a.files[0] < b.files[0] ? -1 : 1));
 }
 
+/** Under no config, a name that nothing declares may well be the engine's. */
+async function suggestPreset(results: readonly CheckResult[], project: Project): Promise<void> {
+  const [path] = results.find(({ diagnostics }) => diagnostics.some(({ code }) => code === "undeclared"))?.files ?? [];
+  if (path === undefined) return;
+  const { hasEngine, configFile } = project.settingsFor(path);
+  if (hasEngine || configFile !== undefined) return;
+  const { enginesAround } = await import("../../plugin/workspace.ts");
+  const [engine] = enginesAround(resolve(path), process.cwd());
+  if (engine === undefined) return;
+  printMessage(`If ${engine} completes these shaders, pass --preset ${engine}, or set "preset" in ${CONFIG_NAME}.\n`);
+}
+
 async function reportOn(results: readonly CheckResult[], fileCount: number, flags: CheckFlags): Promise<number> {
   const report = new Report(flags);
   for (const result of results) report.add(result);
+  if (!report.isJson && flags.preset === undefined) await suggestPreset(results, projectOf(flags));
   if (flags.format === "sarif") {
     const { sarifOf } = await import("../sarif.ts");
     printResult(jsonText(sarifOf(report.diagnostics)));

@@ -6,22 +6,12 @@ import { identityOf } from "../../project/files.ts";
 import { parseShaderName } from "../../project/suffixes.ts";
 import { UsageError } from "../errors.ts";
 import { findShaders } from "../inputs.ts";
-import { addShaderFlags, repeatable, type ShaderFlags } from "../options.ts";
+import { addShaderFlags, parseCount, parseNumber, repeatable, type ShaderFlags } from "../options.ts";
 import { Report } from "../report.ts";
 import { type Job, linkJob, renderInBands } from "../run/bands.ts";
 import { encodePng } from "../run/png.ts";
 import { completeShadertoy, type Shadertoy } from "../run/shadertoy.ts";
-import {
-  FILTERS,
-  parseCount,
-  parseNumber,
-  parseSize,
-  parseTexture,
-  parseUniform,
-  uniformsOf,
-  type ValueFlags,
-  WRAPS,
-} from "../run/values.ts";
+import { FILTERS, parseSize, parseTexture, parseUniform, uniformsOf, type ValueFlags, WRAPS } from "../run/values.ts";
 import { createProgress } from "../terminal.ts";
 import { writeFiles } from "../write.ts";
 

@@ -5,9 +5,8 @@ import { printable } from "../../../base/format.ts";
 import { readBytes } from "../../project/files.ts";
 import { readStandardInput } from "../files.ts";
 import { findFiles, STANDARD_INPUT } from "../inputs.ts";
-import { addFormatFlag, type ShaderFlags } from "../options.ts";
+import { addFormatFlag, parseCount, type ShaderFlags } from "../options.ts";
 import { Report } from "../report.ts";
-import { parseCount } from "../run/values.ts";
 import { colorsOf, mapWithProgress, printResult } from "../terminal.ts";
 
 interface TestFlags extends Pick<ShaderFlags, "format"> {

@@ -6,6 +6,7 @@ import { type RenderOptions, renderFragment } from "../../../api/run.ts";
 import type { Stage } from "../../../lang/stages.ts";
 import type { ShaderFlags } from "../options.ts";
 import { Toolchain } from "../programs.ts";
+import { MAX_THREADS } from "../threads.ts";
 
 /** Renders a picture in bands of rows. The main thread starts alone, and calls in workers if the rest looks long. */
 
@@ -36,8 +37,6 @@ export interface Rendered extends Outcome {
 }
 
 const PIXELS_IN_BAND = 8192;
-/** A worker cannot load TypeScript, as when this runs from source under tsx. */
-const MAX_THREADS = import.meta.url.endsWith(".ts") ? 1 : 256;
 /** In milliseconds: how long to watch the pace, and how much work must be left to repay starting the workers. */
 const TRIAL_TIME = 100;
 const WORTH_SHARING = 500;

@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "commander";
 import type { Reflection } from "../../../api/index.ts";
 import type { TextureValue, UniformValue } from "../../../api/run.ts";
 import { MAX_SIDE } from "../../../run/bindings/texture-values.ts";
-import { splitAssignment } from "../options.ts";
+import { parseScalars, splitAssignment } from "../options.ts";
 import { mipmapsOf, readPng } from "./png.ts";
 
 /** From the flags of `tepui run` to uniforms. */
@@ -28,18 +28,6 @@ export function parseSize(text: string): [number, number] {
   throw new InvalidArgumentError(`Write it like 640x480, with each side from 1 to ${MAX_SIDE}.`);
 }
 
-export function parseNumber(text: string): number {
-  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError(`"${text}" is no number.`);
-  return Number(text);
-}
-
-export function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text) || Number(text) >= 2 ** 31) {
-    throw new InvalidArgumentError(`Give a whole number from 1 to ${2 ** 31 - 1}.`);
-  }
-  return Number(text);
-}
-
 function parseValue(text: string): UniformValue {
   if (/^[[{]/.test(text)) {
     try {
@@ -49,10 +37,7 @@ function parseValue(text: string): UniformValue {
     }
   }
   if (/^(?!true$|false$)[A-Za-z_]\w*$/.test(text)) return text;
-  const scalars = text
-    .split(",")
-    .map((word) => (/^\s*(true|false)\s*$/.test(word) ? word.trim() === "true" : parseNumber(word)));
-  return scalars.length === 1 ? scalars[0] : scalars;
+  return parseScalars(text);
 }
 
 export function parseUniform(text: string): [string, UniformValue][] {
