@@ -65,9 +65,11 @@ const STAGE_SIGNS: readonly (readonly [Stage, RegExp])[] = [
 ];
 
 /** The stages that a source may be for, the likeliest first. */
-function likelyStages(code: string): Stage[] {
+function likelyStages(code: string, hasMain: boolean): Stage[] {
   const shown = STAGE_SIGNS.filter(([, sign]) => sign.test(code)).map(([stage]) => stage);
-  return shown.length > 0 ? shown : ["fragment", "vertex"];
+  if (shown.length > 0) return shown;
+  // A whole vertex shader would have shown itself.
+  return hasMain && !code.includes("#include") ? ["fragment"] : ["fragment", "vertex"];
 }
 
 function versionOf(files: readonly NamedText[]): string | undefined {
@@ -127,7 +129,7 @@ export function checkCompleted<Result extends Verdict>(
   const mayBeToy = presetName === "shadertoy" || (presetName === undefined && !hasMain);
   const isToy = mayBeToy && shadertoyEntry(code) !== undefined;
   const isLibrary = request.library ?? !(hasMain || isToy);
-  const stages = request.stage === undefined ? likelyStages(code) : [request.stage];
+  const stages = request.stage === undefined ? likelyStages(code, hasMain) : [request.stage];
   const optionsFor = (stage: Stage): AttemptOptions => ({ ...settings, name, stage, library: isLibrary });
 
   const lacksNothing = presetName === undefined && prelude.length === 0 && !isToy;
