@@ -47,7 +47,13 @@ export const inlinedLygia: Suite = {
 
 function checkScript(path: string, code: string): Outcome {
   if (findEmbedded(code, path).length === 0) return fail("no template was found");
-  const job = new Job(path, { preset: "three", config: false }, { folder: repositoryRoot, isProduction: false });
+  // This one shader leaves two macros to the material that uses it.
+  const defines = path.endsWith("BokehShader2.js") ? { SAMPLES: 4, RINGS: 3 } : {};
+  const job = new Job(
+    path,
+    { preset: "three", config: false, defines },
+    { folder: repositoryRoot, isProduction: false },
+  );
   const errors = transformScript(job, code).diagnostics.filter(({ severity }) => severity === "error");
   const text = formatDiagnostics(errors);
   return errors.length === 0 ? pass : fail(firstLine(text), text);

@@ -1,14 +1,6 @@
 /** Text that is put together from parts of other texts, and the way back from it to what an author wrote. */
 import type { Diagnostic, Excerpt, Note } from "../../base/diagnostics.ts";
-
-/** Counts the entries of an ascending list that are at most `value`. */
-function countAtMost(sorted: readonly number[], value: number): number {
-  let count = 0;
-  for (let step = 2 ** Math.floor(Math.log2(sorted.length)); step >= 1; step /= 2) {
-    if (sorted[count + step - 1] <= value) count += step;
-  }
-  return count;
-}
+import { countAtMost } from "../../base/sources.ts";
 
 /** A named text with lines, which count from 1 as columns do. */
 export class Document {

@@ -7,8 +7,21 @@ import { shortPath } from "../project/files.ts";
 
 type Framework = UnpluginContextMeta["framework"];
 
+const MACRO_NAME = /`[A-Z][A-Z\d_]+`/;
+
+/** A name in capitals that is like no other is most often a macro from the app. */
+function withHint(diagnostic: Diagnostic): Diagnostic {
+  const { code, message, notes } = diagnostic;
+  const isMisspelt = notes.some((note) => !hasPlace(note) && MACRO_NAME.test(note.message));
+  if (code !== "undeclared" || !MACRO_NAME.test(message) || isMisspelt) return diagnostic;
+  const hint = "if the app defines this at run time, give it a value under `variants` in tepui.config.json";
+  return { ...diagnostic, notes: [{ message: hint }, ...notes] };
+}
+
 function textOf(diagnostics: readonly Diagnostic[]): string {
-  const short = diagnostics.map((each) => moved(each, (place) => ({ ...place, file: shortPath(place.file) })));
+  const short = diagnostics.map((each) =>
+    moved(withHint(each), (place) => ({ ...place, file: shortPath(place.file) })),
+  );
   return formatDiagnostics(short);
 }
 
@@ -22,8 +35,10 @@ function messageOf(diagnostics: readonly Diagnostic[], framework: Framework): Un
   const headline = `${printable(first.message.split("\n")[0])} [${first.code}]`;
   const text = textOf(diagnostics);
   if (framework === "webpack") return { message: text, loc };
-  if (framework === "esbuild") return { message: `${headline}\n${text.slice(text.indexOf("\n") + 1)}`, loc };
-  return { message: headline, id: file, loc, frame: text, stack: "" };
+  if (framework === "esbuild") return { message: headline, loc, meta: withHint(first) };
+  // A build by Vite prints nothing of a warning but its message.
+  const place = framework === "vite" && first.severity === "warning" ? `${shortPath(file)}:${line}:${column}: ` : "";
+  return { message: place + headline, id: file, loc, frame: text, stack: "" };
 }
 
 /** Rollup and Vite stop at the first error, so theirs holds all of them. */

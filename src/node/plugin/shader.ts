@@ -10,6 +10,7 @@ import { hasMain, scan } from "../embedded/scan.ts";
 import { inferStage } from "../embedded/stage.ts";
 import { type CheckedUnits, checkUnits, partnersOf } from "../project/check.ts";
 import type { Project } from "../project/project.ts";
+import { parseShaderName } from "../project/suffixes.ts";
 import type { Job, Outcome } from "./job.ts";
 import { TARGETS, type Target, targetModule } from "./targets.ts";
 import { isComplete, minified, stringModule, withDefines } from "./text.ts";
@@ -103,9 +104,11 @@ async function loadTarget(job: Job, shader: Inlined, target: Target, query: URLS
   const named = query.getAll("with").filter((other) => other !== "");
   const partners = query.has("with") ? [] : namesakes(job);
   for (const other of named) {
-    const partner = inlineFile(job, resolve(dirname(path), other));
+    // A dev server takes the query from anybody, and an error shows the file's text.
+    const isShader = parseShaderName(other) !== undefined || /\.glsl$/i.test(other);
+    const partner = isShader ? inlineFile(job, resolve(dirname(path), other)) : undefined;
     if (partner === undefined)
-      return badImport(path, `cannot find \`${other}\` to link with`, "its path starts from this file");
+      return badImport(path, `cannot find the shader \`${other}\` to link with`, "its path starts from this file");
     partners.push(partner);
   }
   const shaders = [shader, ...partners];
@@ -120,9 +123,11 @@ async function loadTarget(job: Job, shader: Inlined, target: Target, query: URLS
   return hasErrors(all) ? { diagnostics: all } : { code: targetModule(output), diagnostics: all };
 }
 
-/** `undefined` for a file that may not be read, which the bundler then refuses in its own way. */
+/** `undefined` if there is no such file: another plugin may have made the name up. */
 export async function loadShader(job: Job, query: URLSearchParams): Promise<Outcome | undefined> {
   const shader = inlineFile(job, job.path);
+  const refusal = job.reads.refused.get(job.path);
+  if (refusal !== undefined) return badImport(job.path, refusal, "list its folder in the plugin's `includePaths`");
   if (shader === undefined) return undefined;
   if (job.settings.faults.length > 0) return { diagnostics: job.settings.faults };
   for (const [word, value] of query) {

@@ -2,6 +2,7 @@
 import type { Program } from "../../api/program.ts";
 import type { Diagnostic } from "../../base/diagnostics.ts";
 import type { Stage } from "../../lang/stages.ts";
+import { SAFELY_SMALL } from "./text.ts";
 
 export interface TargetOutput {
   /** Those of the program, and then the target's own. */
@@ -15,8 +16,7 @@ export type Target = (program: Program, stage: Stage, minifies: boolean) => Prom
 
 async function wgsl(program: Program, stage: Stage, minifies: boolean): Promise<TargetOutput> {
   const { toWgsl } = await import("../../api/wgsl.ts");
-  // Each stage is imported by itself, and may meet other partners than these.
-  const { diagnostics, stages, layout } = toWgsl(program, { optimize: minifies ? "size" : "none", keepVaryings: true });
+  const { diagnostics, stages, layout } = toWgsl(program, minifies ? SAFELY_SMALL : {});
   return { diagnostics, exports: { default: Reflect.get(stages, stage), stages, layout } };
 }
 

@@ -9,6 +9,9 @@ import type { Job, Outcome } from "./job.ts";
 import { pathTest } from "./options.ts";
 import { sourceMapOf } from "./source-map.ts";
 
+/** A production build computes what a development one does, and each stage may meet other partners. */
+export const SAFELY_SMALL = { optimize: "size", exact: true, keepVaryings: true } as const;
+
 /** Writes in the macros that the shader may use. Each gives way to one that the app defines at run time. */
 export function withDefines(shader: MappedText, defines: Defines): MappedText {
   if (Object.keys(defines).length === 0) return shader;
@@ -48,7 +51,7 @@ export function isComplete({ options, settings, engines, path }: Job, text: stri
 
 /** `program` is that of the shader alone, if it is complete. */
 export function minified({ path, options }: Job, text: string, program: Program | undefined): string {
-  const output = program && toGlsl(program, { optimize: "size", keepVaryings: true });
+  const output = program && toGlsl(program, SAFELY_SMALL);
   // Output that fixes a choice of the device's would not run everywhere that the source does.
   if (output?.ok && !output.diagnostics.some(({ code }) => code === "device-assumption")) {
     return Object.values(output.stages)[0];

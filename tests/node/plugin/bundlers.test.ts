@@ -53,6 +53,7 @@ const BUNDLERS = {
     const { outputFiles } = await esbuild
       .build({ ...options, absWorkingDir: folder, minify, write: false, logLevel: "silent", plugins: [forEsbuild()] })
       .catch(({ errors: [{ location, text }] }) => {
+        expect(location.lineText).toBe("  return quarter;");
         throw new Error(`${location.file}:${location.line}:${location.column + 1} ${text}`);
       });
     return { code: outputFiles[1].text, map: JSON.parse(outputFiles[0].text) };

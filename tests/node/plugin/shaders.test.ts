@@ -195,6 +195,17 @@ describe("minifying", () => {
     expect(await isOptimized(files, options)).toBe(expected);
   });
 
+  test("what the app or the other stage finds by name survives the optimizer", async () => {
+    const more =
+      "struct Light { vec3 tint; }; uniform Light light; in vec3 shade; layout(std140) uniform Frame { float time; };";
+    const text = await textOf(
+      { "a.frag": whole(more).replace("1.0 + 2.0", "light.tint * shade, 1") },
+      { minify: true },
+    );
+    expect(text).not.toContain("123");
+    for (const name of ["Light", "tint", "light", "shade", "color", "Frame", "time"]) expect(text).toContain(name);
+  });
+
   test("an engine's chunks stay on lines of their own", async () => {
     expect(await textOf({ "a.vert": MESH, ...THREE }, { minify: true, complete: true })).toMatch(
       /^#include <common>\n/,
@@ -228,7 +239,8 @@ describe("targets", () => {
 
   test.each([
     ["?reflct", "did you mean `reflect`?"],
-    ["?with=./none.vert&reflect", "cannot find `./none.vert`"],
+    ["?with=./none.vert&reflect", "cannot find the shader `./none.vert`"],
+    ["?with=./package.json&reflect", "cannot find the shader `./package.json`"],
   ])("%s is refused", async (query, message) => {
     expect((await bundle(files, {}, query)).error).toContain(message);
   });
