@@ -40,12 +40,12 @@ function interpret(program: LinkedProgram, round: number, rounding: Rounding): R
       if (isFromHost) invocation.set(variable, seededValue(seeded, name, type));
     }
     for (const { consumer, input, output } of program.varyings) {
-      if (consumer === stage && previous !== undefined) invocation.set(input, previous.storageOf(output));
+      if (consumer === stage && previous !== undefined) invocation.set(input, previous.read(output));
     }
     if (!invocation.run(stage.module)) return results.set("the number of discards", [1]);
     for (const variable of stage.active) {
       const isSeen = stage.module.stage === "fragment" || variable.name.startsWith("gl_");
-      if (variable.storage === "out" && isSeen) results.set(variable.name, invocation.storageOf(variable));
+      if (variable.storage === "out" && isSeen) results.set(variable.name, invocation.read(variable));
     }
     previous = invocation;
   }

@@ -65,6 +65,11 @@ export abstract class Evaluator {
     return this.variables.get(variable) ?? this.set(variable, Array(variable.type.size).fill(0));
   }
 
+  /** A store keeps every bit, and a read drops those that the variable does not have. */
+  read(variable: Variable): Scalars {
+    return this.atPrecision(this.storageOf(variable), variable.type, variable.precision);
+  }
+
   set(variable: Variable, value: Scalars): number[] {
     const storage = value.slice();
     this.variables.set(variable, storage);
@@ -78,7 +83,7 @@ export abstract class Evaluator {
     return this.atPrecision(this.compute(node, precision), node.type, precision);
   }
 
-  protected atPrecision(value: Scalars, type: Type, precision: Precision): Scalars {
+  private atPrecision(value: Scalars, type: Type, precision: Precision): Scalars {
     const { roundToHalf } = this.rounding;
     return roundToHalf !== null && isLow(precision) && innermost(type).scalar === "float"
       ? value.map(roundToHalf)
@@ -223,8 +228,7 @@ export abstract class Evaluator {
     for (const [at, parameter] of parameters.entries()) this.set(parameter, values[at]);
     const result = this.runBody(callee);
     for (const [at, place] of places.entries()) {
-      const { type, precision } = parameters[at];
-      if (place !== undefined) this.store(place, this.atPrecision(this.storageOf(parameters[at]), type, precision));
+      if (place !== undefined) this.store(place, this.read(parameters[at]));
     }
     return result;
   }
