@@ -249,6 +249,7 @@ describe("build", () => {
     const { tepui } = project({ "fog.glsl": chunk, "fog.frag": "void mian() {}" });
     expect(tepui("build fog.glsl --minify").stdout).toContain("gl_FragColor.rgb=mix(gl_FragColor.rgb,fogColor,.5);");
     expect(tepui("build fog.frag --minify").stderr).toContain("missing-main");
+    for (const flags of ["--stage frag", "--minify"]) expect(tepui(`build fog.glsl --library ${flags}`).status).toBe(1);
   });
 
   test("ends quietly when its reader has gone", async () => {

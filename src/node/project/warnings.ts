@@ -7,6 +7,7 @@ import type { Settings } from "./settings.ts";
 export const WARNING_CODES: readonly string[] = [
   ...LINT_CODES,
   "bad-pragma",
+  "binding-moved",
   "binding-overlap",
   "device-assumption",
   "extension-used",
@@ -15,6 +16,8 @@ export const WARNING_CODES: readonly string[] = [
   "not-constant",
   "number-range",
   "reserved-name",
+  "target-limit",
+  "target-substitute",
   "too-complex",
   "unknown-extension",
   "verify-skipped",

@@ -1,6 +1,7 @@
 import { minifySource } from "../../../api/minify.ts";
 import { type Diagnostic, hasErrors } from "../../../base/diagnostics.ts";
 import type { IncludeResolver } from "../../../front/preprocess/includes.ts";
+import { LINT_CODES } from "../../../passes/lint/codes.ts";
 import { isEngineInclude } from "../../../service/presets/names.ts";
 import { importFaults } from "../../embedded/imports.ts";
 import { inlineImports } from "../../embedded/inline.ts";
@@ -40,17 +41,21 @@ function checkFlags({ flags, sources, settings }: Job): void {
   }
 }
 
-/** Without a preset or a prelude, nothing says what the names from outside are. */
+/** A chunk cannot be checked by itself; nor can a shader with outside names, if no preset or prelude has them. */
+function isCheckable({ flags, sources, settings }: Job, texts: readonly string[]): boolean {
+  const isWhole = texts.every((text) => /\b(void\s+main|mainImage)\s*\(/.test(text));
+  if (flags.keepDirectives) return isWhole && settings.every(({ hasEngine }) => hasEngine);
+  return isWhole || sources.every(({ stage }, index) => stage !== undefined || settings[index].library);
+}
+
 function check(job: Job): readonly Diagnostic[] {
-  const { toolchain, sources, settings, flags, reads } = job;
-  const units = sources.map((source) => ({ path: source.path, stage: source.stage, text: textOf(source) }));
-  const isWhole = units.every(({ text }) => /\b(void\s+main|mainImage)\s*\(/.test(text));
-  const isKnown = settings.every(({ hasEngine }) => hasEngine) || !flags.keepDirectives;
-  const mustBeWhole = !flags.keepDirectives && sources.every(({ stage }, index) => stage && !settings[index].library);
-  if (!(isKnown && isWhole) && !mustBeWhole) return [];
+  const { toolchain, sources, flags, reads } = job;
+  const texts = sources.map(textOf);
+  if (!isCheckable(job, texts)) return [];
+  const units = sources.map(({ path, stage }, index) => ({ path, stage, text: texts[index] }));
   const { diagnostics } = checkUnits(toolchain.project, units, linkOptionsOf(flags), reads);
-  // Warnings are for `tepui check`.
-  return diagnostics.filter(({ severity }) => severity === "error");
+  // Advice is for `tepui check`, whatever its level.
+  return diagnostics.filter(({ code }) => !LINT_CODES.some((each) => each === code));
 }
 
 function writeOne(job: Job, index: number): { readonly text: string; readonly diagnostics: Diagnostic[] } {
@@ -72,10 +77,10 @@ function writeOne(job: Job, index: number): { readonly text: string; readonly di
 
 export function buildAsSource(job: Job): Built {
   checkFlags(job);
-  const errors = check(job);
-  if (errors.length > 0) return job.finish({ ok: false, diagnostics: errors, stages: {} });
+  const found = check(job);
+  if (hasErrors(found)) return job.finish({ ok: false, diagnostics: found, stages: {} });
   const written = job.sources.map((_, index) => writeOne(job, index));
-  const diagnostics = written.flatMap((each) => each.diagnostics);
+  const diagnostics = [...found, ...written.flatMap((each) => each.diagnostics)];
   const stages = Object.fromEntries(job.sources.map(({ stage = "chunk" }, index) => [stage, written[index].text]));
   const stats = job.flags.stats
     ? job.sources.map(({ path }, index) => ({

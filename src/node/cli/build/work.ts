@@ -73,9 +73,11 @@ export function createWork(flags: BuildFlags): Work<Sources, Built> {
   const [name, target] = targetOf(flags);
   const build = async (sources: Sources): Promise<Built> => {
     const job = new Job(toolchain, flags, sources);
-    const opened = name === "glsl" && isPart(job) ? undefined : openFor(job, target);
-    const isAsWritten = opened?.units.every(({ checked }) => checked.asWritten);
-    if (opened !== undefined && (name !== "glsl" || isAsWritten)) return buildWhole(job, target, opened);
+    if (name !== "glsl") return buildWhole(job, target, openFor(job, target));
+    const opened = isPart(job) ? undefined : job.open();
+    // Shadertoy's code, or a library with no version, compiles only with text that must not be written.
+    const wasCompleted = opened?.program.ok && opened.units.some(({ checked }) => !checked.asWritten);
+    if (opened !== undefined && !wasCompleted) return buildWhole(job, target, opened);
     const { buildAsSource } = await import("./as-source.ts");
     return buildAsSource(job);
   };
