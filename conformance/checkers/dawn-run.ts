@@ -2,14 +2,21 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { createUniformWriter, type WgslLayout } from "../../src/api/wgsl.ts";
 import type { ScenePictures } from "../scenes/chromium.ts";
-import type { Scene, SceneTexture } from "../scenes/scene.ts";
+import type { Scene, SceneBlock, SceneTexture, SceneVariable } from "../scenes/scene.ts";
 import { computePipeline, dawnCache, deviceFor, messagesOf, renderPipeline, type Translated } from "./dawn.ts";
 import type { VerdictCache } from "./verdict-cache.ts";
 
 /** The bytes of each buffer, by the name that the layout gives it. */
 export type BufferBytes = ReadonlyMap<string, Uint8Array>;
 
-type Inputs = Pick<Scene, "uniforms" | "blocks" | "textures">;
+/** Without a `background` the target is cleared to zeros; `"kept"` draws over the scene before. */
+export interface DawnScene extends Omit<Scene, "uniforms" | "blocks"> {
+  readonly uniforms: readonly Pick<SceneVariable, "name" | "values">[];
+  readonly blocks: readonly Pick<SceneBlock, "name" | "bytes">[];
+  readonly background?: readonly number[] | "kept";
+}
+
+type Inputs = Pick<DawnScene, "uniforms" | "blocks" | "textures">;
 type Entry = WgslLayout["bindGroups"][number][number];
 
 const ROW_ALIGNMENT = 256;
@@ -19,6 +26,7 @@ class Session {
   readonly device: GPUDevice;
   readonly layout: WgslLayout;
   readonly buffers = new Map<string, GPUBuffer>();
+  target: GPUTexture | undefined;
   private readonly made: { destroy(): void }[] = [];
 
   constructor(device: GPUDevice, layout: WgslLayout) {
@@ -73,10 +81,7 @@ class Session {
   /** Loose uniforms go through our writer. Blocks get the bytes that a GL host has, untouched. */
   private bytesOf({ uniforms, blocks }: Inputs): BufferBytes {
     const writer = createUniformWriter(this.layout);
-    for (const { name, values } of uniforms) {
-      const size = this.layout.uniforms.find((uniform) => uniform.name === name)?.size;
-      if (size !== undefined) writer.set(name, values);
-    }
+    for (const { name, values } of uniforms) writer.set(name, values);
     return new Map([
       ...writer.buffers.map(({ name, data }) => [name, new Uint8Array(data)] as const),
       ...blocks.map(({ name, bytes }) => [name, new Uint8Array(bytes)] as const),
@@ -109,7 +114,7 @@ class Session {
   }
 
   /** What a scene lacks is `(0, 0, 0, 1)`, as in GL. */
-  vertices({ attributes, vertexCount }: Scene): GPUBuffer {
+  vertices({ attributes, vertexCount }: DawnScene): GPUBuffer {
     const rows = this.layout.attributes;
     const bytes = new DataView(new ArrayBuffer(16 * rows.length * vertexCount));
     for (const [row, { name, part, format }] of rows.entries()) {
@@ -138,18 +143,26 @@ async function read(buffer: GPUBuffer): Promise<Buffer> {
   return Buffer.from(buffer.getMappedRange().slice(0));
 }
 
-function rowBytes({ width }: Scene): number {
+function rowBytes({ width }: DawnScene): number {
   return Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
 }
 
-function record(session: Session, { pipeline, groups }: ReturnType<typeof renderPipeline>, scene: Scene): GPUBuffer {
+function record(
+  session: Session,
+  { pipeline, groups }: ReturnType<typeof renderPipeline>,
+  scene: DawnScene,
+): GPUBuffer {
   const size = [scene.width, scene.height];
   const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
-  const color = session.texture({ size, format: "rgba8unorm", usage });
+  const { background = [0, 0, 0, 0] } = scene;
+  const color = (background === "kept" && session.target) || session.texture({ size, format: "rgba8unorm", usage });
+  const loading: Pick<GPURenderPassColorAttachment, "loadOp" | "clearValue"> =
+    background === "kept" ? { loadOp: "load" } : { loadOp: "clear", clearValue: [...background] };
+  session.target = color;
   const depth = session.texture({ size, format: "depth32float", usage }).createView();
   const encoder = session.device.createCommandEncoder();
   const pass = encoder.beginRenderPass({
-    colorAttachments: [{ view: color.createView(), loadOp: "clear", storeOp: "store" }],
+    colorAttachments: [{ view: color.createView(), ...loading, storeOp: "store" }],
     depthStencilAttachment: { view: depth, depthReadOnly: true },
   });
   pass.setPipeline(pipeline);
@@ -190,7 +203,7 @@ function run(
     const log = (await messagesOf(device, () => work(session, outputs))).join("\n");
     const results = log === "" ? await Promise.all(outputs.map(read)) : [];
     session.close();
-    return { log, results: results.map((bytes) => deflateRawSync(bytes).toString("base64")) };
+    return { log, results: results.map((bytes) => deflateRawSync(bytes, { level: 1 }).toString("base64")) };
   });
 }
 
@@ -199,7 +212,7 @@ function bytesOf(result: string): Buffer {
 }
 
 /** Gives the rows of the target in the order that they lie in memory. All scenes have the mode of the first. */
-export async function drawOnDawn(translated: Translated, scenes: readonly Scene[]): Promise<ScenePictures> {
+export async function drawOnDawn(translated: Translated, scenes: readonly DawnScene[]): Promise<ScenePictures> {
   const { log, results } = await run(translated, scenes, (session, outputs) => {
     const writesColor = translated.layout.outputs.some(({ location }) => location === 0);
     const target: GPUColorTargetState = { format: "rgba8unorm", writeMask: writesColor ? GPUColorWrite.ALL : 0 };

@@ -120,7 +120,7 @@ export function renderPipeline(
 function targetsOf({ outputs, requiredFeatures }: WgslLayout): (GPUColorTargetState | null)[] {
   const targets: (GPUColorTargetState | null)[] = [];
   const isDual = requiredFeatures.includes("dual-source-blending");
-  const blend: GPUBlendState = { color: { dstFactor: "src1" }, alpha: {} };
+  const blend: GPUBlendState = { color: { dstFactor: "src1" as GPUBlendFactor }, alpha: {} };
   for (const { location, type } of outputs) {
     while (targets.length <= location) targets.push(null);
     targets[location] = { format: `r8${kindOf(type)}`, blend: isDual && kindOf(type) === "unorm" ? blend : undefined };
@@ -143,7 +143,9 @@ export async function messagesOf(device: GPUDevice, work: () => readonly GPUShad
 
 async function validate(translated: Translated): Promise<string[]> {
   const { stages, layout } = translated;
-  const device = await deviceFor("null", layout);
+  // The null back end needs no driver, but offers only the default limits.
+  const hasLimits = Object.keys(layout.requiredLimits).length > 0;
+  const device = await deviceFor(hasLimits ? "vulkan" : "null", layout);
   if (typeof device === "string") return [`no device: ${device}`];
   return messagesOf(device, () => {
     const hasEntry = Object.values(stages).every((code) => /\bfn main\(/.test(code));
