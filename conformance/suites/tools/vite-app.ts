@@ -16,9 +16,9 @@ const PALETTE = join("src", "shaders", "palette.glsl");
 const PATIENCE = 60_000;
 const SIDE = 64;
 
-const palette = readFileSync(join(EXAMPLE, PALETTE), "utf8");
-const RED_PALETTE = palette.replace(/vec3\([\d., ]+\)/g, "vec3(0.8, 0.0, 0.0)");
-const MISSPELT_PALETTE = palette.replace("mix(SEA, LAND", "mix(SEA, LNAD");
+const palette = (): string => readFileSync(join(EXAMPLE, PALETTE), "utf8");
+const redPalette = (): string => palette().replace(/vec3\([\d., ]+\)/g, "vec3(0.8, 0.0, 0.0)");
+const misspeltPalette = (): string => palette().replace("mix(SEA, LAND", "mix(SEA, LNAD");
 
 let appFolder: string | undefined;
 
@@ -29,7 +29,7 @@ function installedApp(): string {
     install(folder, "--save-dev", packedTarball());
     appFolder = folder;
   }
-  writeFileSync(join(appFolder, PALETTE), palette);
+  writeFileSync(join(appFolder, PALETTE), palette());
   return appFolder;
 }
 
@@ -108,10 +108,10 @@ async function inDevServer(
 }
 
 function updates(): Promise<Outcome> {
-  return inDevServer(palette, async (page, save) => {
+  return inDevServer(palette(), async (page, save) => {
     await waitForColours(page, "green and blue");
     await page.evaluate("window.isSamePage = true");
-    save(RED_PALETTE);
+    save(redPalette());
     await waitForColours(page, "red");
     return (await page.evaluate("window.isSamePage")) === true ? pass : fail("the page was reloaded");
   });
@@ -130,16 +130,16 @@ async function checkOverlay(page: Page, save: (text: string) => void): Promise<O
     const text = await textOf(part);
     if (!text.includes(wanted)) faults.push(`the overlay's ${part} is "${text}", without "${wanted}"`);
   }
-  save(RED_PALETTE);
+  save(redPalette());
   await page.waitForSelector("vite-error-overlay", { state: "detached" });
   await waitForColours(page, "red");
   return failOnAny(faults);
 }
 
 function showsTypo(): Promise<Outcome> {
-  return inDevServer(palette, async (page, save) => {
+  return inDevServer(palette(), async (page, save) => {
     await waitForColours(page, "green and blue");
-    save(MISSPELT_PALETTE);
+    save(misspeltPalette());
     return checkOverlay(page, save);
   });
 }
@@ -148,7 +148,7 @@ const CHECKS: Readonly<Record<string, () => Promise<Outcome>>> = {
   builds,
   updates,
   typo: showsTypo,
-  "typo-at-start": () => inDevServer(MISSPELT_PALETTE, checkOverlay),
+  "typo-at-start": () => inDevServer(misspeltPalette(), checkOverlay),
 };
 
 export const viteApp: Suite = {
@@ -157,5 +157,5 @@ export const viteApp: Suite = {
   target: { percent: 100 },
   checkers: [program("npm"), chromium],
   sampleEvery: 2,
-  tests: () => Object.entries(CHECKS).map(([id, run]) => ({ id, run, show: () => palette })),
+  tests: () => Object.entries(CHECKS).map(([id, run]) => ({ id, run, show: palette })),
 };

@@ -64,6 +64,16 @@ function doubtfulGroups(tokens: readonly Token[], holes: readonly Hole[]): Range
   return groups;
 }
 
+/** The insides of structs and blocks. */
+function fieldLists(tokens: readonly Token[]): Range[] {
+  return tokens.flatMap(({ text, end }, index): Range[] => {
+    // Only there does a brace follow a name, but for `else` and `do`.
+    const before = tokens[index - 1];
+    if (text !== "{" || !isName(before) || /^(else|do)$/.test(before.text)) return [];
+    return [[end, tokens.slice(index).find((token) => token.text === "}")?.end ?? end]];
+  });
+}
+
 class Doubts {
   private readonly document: Document;
   private readonly holes: readonly Hole[];
@@ -111,8 +121,11 @@ class Doubts {
     return [start, this.document.text.length + 1];
   }
 
+  /** A hole right before a name may be a type, or a word such as `return`. */
   private namesDoubtful(range: Range): boolean {
-    return this.tokens.some((token) => this.names.has(token.text) && overlaps([token.start, token.end], range));
+    const isDoubtful = ({ text }: Token, index: number): boolean =>
+      this.names.has(text) || (text === STAND_IN && isName(this.tokens[index + 1]));
+    return this.tokens.some((token, index) => overlaps([token.start, token.end], range) && isDoubtful(token, index));
   }
 
   /** In an included file, a fault counts as being at the `#include`. */
@@ -126,6 +139,7 @@ class Doubts {
     if (OPEN_ENDED_CODES.has(code) || message.includes(STAND_IN) || this.touchesHole(range)) return false;
     if (notes.some((note) => note.sourceLine?.includes(STAND_IN) && note.message.includes("expansion"))) return false;
     if (this.isInGroup(range) || this.namesDoubtful(this.statementAt(range[0]))) return false;
+    if (code === "unknown-field" && fieldLists(this.tokens).some((list) => this.touchesHole(list))) return false;
     // Only an engine's chunks are named in angle brackets, and a piece does not say which engine it is for.
     if (code === "missing-include" && !diagnostic.sourceLine.includes("<")) return true;
     return range[0] < this.openFrom || SELF_CONTAINED_CODES.has(code);

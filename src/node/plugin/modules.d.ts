@@ -61,7 +61,7 @@ declare module "*.tese" {
 }
 
 declare module "*?wgsl" {
-  type Output = ReturnType<typeof import("tepui/wgsl").toWgsl>;
+  type Output = ReturnType<typeof import("../../api/wgsl.ts").toWgsl>;
   const source: string;
   export default source;
   export const stages: Output["stages"];
@@ -74,7 +74,7 @@ declare module "*&wgsl" {
 }
 
 declare module "*?reflect" {
-  const reflection: import("tepui").Reflection;
+  const reflection: import("../../api/index.ts").Reflection;
   export default reflection;
 }
 

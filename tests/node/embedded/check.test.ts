@@ -119,6 +119,8 @@ describe("with unknown parts", () => {
     vertex("UNROLL(4) { }", "${macros}"),
     vertex("", "float f(${parameters}) { return a; }"),
     vertex("// ${comment}\n"),
+    vertex("S s; s.b = 1.0;", "struct S { float a; float ${name}; };"),
+    vertex("", "float f(float a) { if (a > 0.0) ${word} sin(a); return a; }"),
     `const N = 1; function f(N) { return ${vertex("float a = ${N};").slice(10)} }`,
     `const a = b, b = a; ${vertex("float a = ${a};")}`,
     `const all = prefix + glsl'${TYPO}';`,
@@ -128,6 +130,7 @@ describe("with unknown parts", () => {
     "glsl'transformed += normal * 0.1; if (a) discard;'",
     "glsl'float f(Light a) { return a.b * PI; }'",
     "glsl'} else {'",
+    "const a = /* glsl */ '\n#version 300 es\nvoid main() {}'.trim();",
     "glsl'vec3(1.0, 2.0, 3.0)'",
     "glsl'case 1: break;'",
     "glsl''",
@@ -137,6 +140,7 @@ describe("with unknown parts", () => {
 
   test.each([
     [vertex("float a = ${x}; typo;"), "undeclared typo"],
+    [`const a = /* glsl */ '\n#version 300 es\nvoid main() {}';`, "misplaced-version"],
     [vertex("typo;\n${statements}"), "undeclared typo"],
     [vertex("float a = noise(1.0);\nint b = 1.5;", "${chunk}"), "type-mismatch 1.5"],
     [vertex("vec2 a;\na.z;", "${chunk}"), "bad-swizzle z"],
