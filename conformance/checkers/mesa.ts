@@ -95,7 +95,13 @@ function start(runner: string, files: readonly string[], options: readonly strin
   const result = spawnSync(runner, [...files, "-auto", "-fbo", ...options], {
     cwd: dirname(files[0] ?? "."),
     encoding: "utf8",
-    env: { ...process.env, ...driverSettings, LD_LIBRARY_PATH: libraries.filter(Boolean).join(delimiter) },
+    env: {
+      ...process.env,
+      ...driverSettings,
+      LD_LIBRARY_PATH: libraries.filter(Boolean).join(delimiter),
+      // For the tests whose shaders are SPIR-V assembly.
+      PIGLIT_SPIRV_AS_BINARY: program("spirv-as").path,
+    },
     maxBuffer: 2 ** 28,
     timeout: (secondsForOneTest + files.length / 2) * 1000,
   });

@@ -1,3 +1,13 @@
 import type { Suite } from "../../harness/suite.ts";
+import { spirvMesaDeqp } from "./deqp-values.ts";
+import { spirvMesaPiglit } from "./piglit-values.ts";
+import { spirvValidCorpus, spirvValidDeqp, spirvValidPiglit, spirvValidVulkan } from "./valid.ts";
 
-export const spirvSuites: readonly Suite[] = [];
+export const spirvSuites: readonly Suite[] = [
+  spirvValidCorpus,
+  spirvValidDeqp,
+  spirvValidPiglit,
+  spirvValidVulkan,
+  spirvMesaPiglit,
+  spirvMesaDeqp,
+];

@@ -39,6 +39,7 @@ export class Constants {
   private readonly context: ModuleContext;
   private readonly scalars = new Map<Type, Map<Scalar | "-0", Id>>();
   private readonly ids = new Set<Id>();
+  private readonly numbers = new Map<Id, number>();
 
   constructor(context: ModuleContext) {
     this.context = context;
@@ -47,6 +48,11 @@ export class Constants {
   /** Whether an id may stand where SPIR-V wants a constant. */
   has(id: Id): boolean {
     return this.ids.has(id);
+  }
+
+  /** `null` for what is not a plain scalar constant. */
+  numberOf(id: Id): number | null {
+    return this.numbers.get(id) ?? null;
   }
 
   /** Takes note of a constant that was declared elsewhere. */
@@ -91,6 +97,7 @@ export class Constants {
       if (type.scalar === "bool") id = this.shared(value === 0 ? Op.ConstantFalse : Op.ConstantTrue, type, []);
       else id = this.shared(Op.Constant, type, scalarWords(value, type.scalar));
       known.set(key, id);
+      this.numbers.set(id, Number(value));
     }
     return id;
   }

@@ -1,6 +1,7 @@
 import { createDiagnostic, type Diagnostic } from "../../base/diagnostics.ts";
 import { MAX_DIAGNOSTICS } from "../../base/limits.ts";
 import { type Located, NOWHERE } from "../../base/sources.ts";
+import type { Constant } from "../../lang/constants.ts";
 import type { Capture } from "../../link/program.ts";
 import type { TransformFeedback } from "../../link/reflection.ts";
 import type { SsaFunction, SsaModule } from "../../ssa/nodes.ts";
@@ -25,6 +26,8 @@ export interface Placement {
   readonly location?: number;
   readonly set?: number;
   readonly binding?: number;
+  /** A uniform's value until the host sets it. */
+  readonly initial?: Constant;
 }
 
 /** What a stage shares with the rest of its program. */

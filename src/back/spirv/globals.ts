@@ -172,7 +172,7 @@ export class Globals {
   private plainUniform(variable: Variable, shape: Type): Memory {
     const { context } = this;
     const { assembler, types, constants } = context;
-    const { type, constant, layout } = variable;
+    const { type, layout } = variable;
     const inner = innermost(type);
     if (layout.samplerBinding === "bindless_sampler" || layout.imageBinding === "bindless_image") {
       context.refuse("SPIR-V has no bindless handles");
@@ -184,7 +184,8 @@ export class Globals {
       return counter;
     }
     const innerId = inner.kind === "image" ? types.image(inner, layout.format) : types.of(inner);
-    const initializer = constant === null ? undefined : constants.of(type, constant);
+    const initial = context.linkage.placements.get(variable)?.initial;
+    const initializer = initial && constants.of(type, initial);
     const memory = this.add(variable, StorageClass.UniformConstant, this.dimensioned(shape, innerId), initializer);
     if (inner.kind === "image") decorateFlags(context, { id: memory.id }, variable.flags);
     return memory;

@@ -42,15 +42,15 @@ function lastIndex(type: Type): number | undefined {
 }
 
 /** SPIR-V refuses a constant index that is out of range, which folding can make of one that never runs. */
-function fixedIndex(type: Type, index: Value): number | null {
-  const known = constantNumber(index);
+function fixedIndex(writer: FunctionWriter, type: Type, index: Value): number | null {
+  const known = constantNumber(index) ?? writer.context.constants.numberOf(writer.idOf(index));
   return known === null ? null : Math.max(0, Math.min(known, lastIndex(type) ?? known));
 }
 
 /** WebGL promises that an index stays in range. */
 function indexId(writer: FunctionWriter, type: Type, index: Value): Id {
   const { constants, module } = writer.context;
-  const known = fixedIndex(type, index);
+  const known = fixedIndex(writer, type, index);
   if (known !== null) return constants.int(known);
   const id = writer.idOf(index);
   const last = lastIndex(type);
@@ -67,7 +67,7 @@ function flatIndex(writer: FunctionWriter, { ref, operands }: Address): [index: 
   let count = 0;
   for (let { type } = ref; type.kind === "array"; type = type.element) {
     const index = operands[count++];
-    const known = fixedIndex(type, index);
+    const known = fixedIndex(writer, type, index);
     fixed = fixed * type.length + (known ?? 0);
     if (computed !== undefined) computed = writer.emit(Op.IMul, INT, [computed, constants.int(type.length)]);
     if (known !== null) continue;
@@ -213,11 +213,11 @@ export function runtimeLength(writer: FunctionWriter, address: Address): Id {
 }
 
 /** The numbers at the start of a path, up to its first index that is not a constant. */
-function fixedPath(whole: Type, path: readonly Value[]): number[] {
+function fixedPath(writer: FunctionWriter, whole: Type, path: readonly Value[]): number[] {
   const numbers: number[] = [];
   let type = whole;
   for (const index of path) {
-    const known = fixedIndex(type, index);
+    const known = fixedIndex(writer, type, index);
     if (known === null) break;
     numbers.push(known);
     type = stepType(type, index);
@@ -237,7 +237,7 @@ function extractFixed(
 }
 
 function partAt(writer: FunctionWriter, whole: Operand, path: readonly Value[]): Id {
-  const numbers = fixedPath(whole.type, path);
+  const numbers = fixedPath(writer, whole.type, path);
   const part = extractFixed(writer, whole, path, numbers);
   if (numbers.length === path.length) return part.id;
   const indices: Id[] = [];
@@ -259,7 +259,7 @@ export function insert(writer: FunctionWriter, { operands, ref: components, type
   const whole = writer.operand(operands[0]);
   const part = writer.idOf(operands[1]);
   const path = operands.slice(2);
-  const numbers = fixedPath(type, path);
+  const numbers = fixedPath(writer, type, path);
   if (components === null) return writer.emit(Op.CompositeInsert, type, [part, whole.id, ...numbers]);
   if (components.length === 1)
     return writer.emit(Op.CompositeInsert, type, [part, whole.id, ...numbers, components[0]]);

@@ -46,6 +46,8 @@ function colorOutput(module: SsaModule, variable: Variable): Variable {
     ...variable,
     name: colorOutputName(name),
     type: type.kind === "array" ? arrayType(type.element, usedLength(module, variable, type.length)) : type,
+    // Drivers keep what is written here in full, and shaders that draw to float targets count on that.
+    precision: "highp",
     flags: flags & ~Flag.BuiltIn,
     layout: name.includes("Secondary") ? { location: 0, index: 1 } : { location: 0 },
   };

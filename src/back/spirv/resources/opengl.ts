@@ -57,7 +57,8 @@ class UniformPlacer {
     const isBound = traits & Trait.Atomic || resource.variables.some(({ layout }) => layout.binding !== undefined);
     // As in GLSL, a sampler or image with no binding starts at unit 0, and the host sets it by its location.
     for (const entry of traits & Trait.Opaque && !isBound ? entries : []) entry.binding = 0;
-    this.plan.place(resource, { location, binding: isBound ? entries[0].binding : undefined });
+    const binding = isBound ? entries[0].binding : undefined;
+    this.plan.place(resource, { location, binding, initial: this.plan.initialValueOf(resource.name) });
   }
 
   indexByLocation(): number[] {

@@ -1,7 +1,7 @@
 import { createDiagnostic, type Diagnostic } from "../../../base/diagnostics.ts";
 import { arrayStride, matrixStride, unpaddedSize } from "../../../lang/memory-layout.ts";
 import type { Stage } from "../../../lang/stages.ts";
-import { elementCount, type Field, innermost, isTexture, type StructType } from "../../../lang/types.ts";
+import { elementCount, innermost, isTexture, type StructType } from "../../../lang/types.ts";
 import { blockOf, groupBy, passingFirst } from "../../../link/declarations.ts";
 import { describeLeaf, leavesOf } from "../../../link/leaves.ts";
 import { type ReflectedBlock, type ReflectedUniform, UNPLACED } from "../../../link/reflection.ts";
@@ -36,7 +36,8 @@ function describeBlock(
   return { name, dataSize, binding: -1, set: 0, packing, pushConstant: false, active: true, stages: [...stages] };
 }
 
-function reflectLooseUniforms({ reflection, linker, layout }: Plan, { members, blocks }: GatheredUniforms): void {
+function reflectLooseUniforms(plan: Plan, { blocks }: GatheredUniforms): void {
+  const { reflection, linker, layout } = plan;
   const outside = new Map(
     reflection.uniforms.filter(({ blockIndex }) => blockIndex < 0).map((entry) => [entry.name, entry]),
   );
@@ -46,7 +47,7 @@ function reflectLooseUniforms({ reflection, linker, layout }: Plan, { members, b
   if (block === undefined) return;
   const stages = [...blocks.keys()].map(({ stage }) => stage);
   const type = block.type as StructType;
-  const scalars = new Map(type.fields.map((field, index) => [field as Field | null, members[index].constant?.slice()]));
+  const scalars = new Map(type.fields.map((field) => [field.name, plan.initialValueOf(field.name)?.slice()]));
   for (const leaf of leavesOf(linker, block, type, "std140")) {
     const described = describeLeaf(linker, leaf, stages);
     const entry = outside.get(described.name) ?? { ...described, ...UNPLACED };
@@ -57,7 +58,7 @@ function reflectLooseUniforms({ reflection, linker, layout }: Plan, { members, b
     entry.arrayStride = leaf.type.kind === "array" ? arrayStride(leaf.type, "std140", false) : 0;
     entry.matrixStride = inner.kind === "matrix" ? matrixStride(inner, "std140", false) : 0;
 
-    const initial = scalars.get(leaf.field)?.splice(0, leaf.type.size);
+    const initial = scalars.get(leaf.field?.name ?? "")?.splice(0, leaf.type.size);
     const values = initial?.map((scalar) => (typeof scalar === "bigint" ? `${scalar}` : scalar));
     if (values !== undefined) layout.initialValues.push({ name: entry.name, values });
   }

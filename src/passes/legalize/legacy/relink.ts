@@ -11,7 +11,7 @@ const CORE: LegacyTarget = { isCompatible: false, hasUniform: () => false, hasCl
 export function relink(
   program: LinkedProgram,
   modules: readonly Module[],
-): { program: LinkedProgram | null; errors: Diagnostic[] } {
+): { program: LinkedProgram | null; diagnostics: Diagnostic[] } {
   const { settings, stages } = program;
   const declared = new Set(modules.flatMap(({ globals }) => globals.map(({ name }) => name)));
   const transformFeedbackVaryings = settings.transformFeedbackVaryings.map((name) => {
@@ -20,7 +20,7 @@ export function relink(
   });
   const units = modules.map((module, position) => ({ module, library: stages[position].library }));
   const linked = linkUnits(units, { ...settings, complete: false, transformFeedbackVaryings });
-  return { program: linked.program, errors: linked.diagnostics.filter(({ severity }) => severity === "error") };
+  return { program: linked.program, diagnostics: linked.diagnostics.filter(({ severity }) => severity === "error") };
 }
 
 /** A program without built-in state and legacy attributes and varyings; the same one if it has none. */
@@ -28,11 +28,10 @@ export function withoutLegacyBuiltIns(program: LinkedProgram): {
   program: LinkedProgram | null;
   diagnostics: Diagnostic[];
 } {
-  const { modules, warnings } = replaceLegacy(
+  const modules = replaceLegacy(
     program.stages.map(({ module }) => module),
     CORE,
   );
   if (modules === null) return { program, diagnostics: [] };
-  const relinked = relink(program, modules);
-  return { program: relinked.program, diagnostics: [...warnings, ...relinked.errors] };
+  return relink(program, modules);
 }

@@ -1,12 +1,18 @@
-import { createDiagnostic, type Diagnostic } from "../../../base/diagnostics.ts";
 import { Flag } from "../../../lang/qualifiers.ts";
 import type { Stage } from "../../../lang/stages.ts";
-import { arrayType, FLOAT, INT, type StructType, structType, type Type } from "../../../lang/types.ts";
+import { arrayType, BOOL, FLOAT, INT, type StructType, structType, type Type } from "../../../lang/types.ts";
 import { blockOf, findGlobal } from "../../../link/declarations.ts";
 import { constantExpression } from "../../../ssa/constants.ts";
-import { binaryOf, declarationOf, indexOf, plainAssignmentOf, UNWRITTEN } from "../../../ssa/raise/trees.ts";
+import {
+  binaryOf,
+  declarationOf,
+  indexOf,
+  negationOf,
+  plainAssignmentOf,
+  UNWRITTEN,
+} from "../../../ssa/raise/trees.ts";
 import { cloneModule } from "../../../tree/clone.ts";
-import { createReference, createVariable } from "../../../tree/create.ts";
+import { createExpression, createReference, createVariable } from "../../../tree/create.ts";
 import type { Expression, Module, Statement, UserFunction, Variable } from "../../../tree/nodes.ts";
 import { type Cursor, visitStatements } from "../../../tree/visit.ts";
 import { Agreements, LEGACY_ATTRIBUTE, LEGACY_VARYING, StandIns } from "./stand-ins.ts";
@@ -23,7 +29,8 @@ export interface LegacyTarget {
 
 type Uses = Pick<UserFunction, "globals">;
 
-const CLAMPED_COLORS = ["tepui_FrontColor", "tepui_FrontSecondaryColor"];
+const FRONT_COLOR = /^tepui_Front(Secondary)?Color$/;
+const RASTERIZED_COLOR = /^tepui_(Front|Back)(Secondary)?Color$/;
 
 function isReplaced({ name, storage, flags }: Variable, target: LegacyTarget): boolean {
   if ((flags & Flag.BuiltIn) === 0) return false;
@@ -32,12 +39,11 @@ function isReplaced({ name, storage, flags }: Variable, target: LegacyTarget): b
 }
 
 /** Whether `replaceLegacy` may have anything to do. */
-export function mayUseLegacy({ globals, dialect }: Module, target: LegacyTarget): boolean {
+function mayUseLegacy({ globals, dialect }: Module, target: LegacyTarget): boolean {
   return (!target.isCompatible && dialect.offers("compat")) || globals.some((variable) => isReplaced(variable, target));
 }
 
 class Replacer {
-  readonly warnings: Diagnostic[] = [];
   readonly standIns: StandIns;
   readonly module: Module;
   private readonly target: LegacyTarget;
@@ -84,16 +90,38 @@ class Replacer {
       cursor.replace(
         indexOf(this.use(standIns.varying(node.ref.name, storage, vertices.type), cursor.function), index),
       );
-    } else if (
-      node.kind === "variable" &&
-      node.ref.storage === "global" &&
-      /^tepui_Back/.test(node.ref.name) &&
-      this.warnings.length === 0
-    ) {
-      const message = "the colours of back faces are dropped, as when two-sided colouring is off";
-      const where = { ...node, sources: cursor.function?.sources ?? this.module.sources };
-      this.warnings.push(createDiagnostic("warning", "legacy-state", where, message, ["choose by `gl_FrontFacing`"]));
+    } else if (node.kind === "variable" && this.module.stage === "fragment" && FRONT_COLOR.test(node.ref.name)) {
+      // The argument of `interpolateAt…` must stay a variable.
+      const isInterpolated = cursor.parent?.kind === "builtin" && cursor.parent.ref.modes[0] === "input";
+      if (!isInterpolated) cursor.replace(this.colorOfFace(node, node.ref.name, cursor.function));
     }
+  }
+
+  /** The uniform `tepui_TwoSided` stands for `GL_VERTEX_PROGRAM_TWO_SIDE`. */
+  private colorOfFace(front: Expression, frontName: string, owner: Uses | null): Expression {
+    const back = this.standIns.backColor(frontName);
+    if (back === undefined) return front;
+    const isBack = negationOf(this.use(this.builtIn("gl_FrontFacing", BOOL, "in"), owner));
+    const condition = binaryOf(BOOL, "&&", this.use(this.standIns.twoSided(), owner), isBack);
+    return createExpression(
+      "conditional",
+      front.type,
+      "",
+      null,
+      [condition, this.use(back, owner), front],
+      front.start,
+      front.end,
+    );
+  }
+
+  private builtIn(name: string, type: Type, storage: "in" | "out"): Variable {
+    const { module } = this;
+    const variable =
+      findGlobal(module, name) ?? createVariable(name, type, storage, { ...UNWRITTEN, sources: module.sources });
+    variable.type = type;
+    variable.flags |= Flag.BuiltIn | Flag.Used | (storage === "out" ? Flag.Written : 0);
+    if (!module.globals.includes(variable)) module.globals.push(variable);
+    return variable;
   }
 
   /** Declares what the next stage reads, even if this one never names it. */
@@ -107,20 +135,9 @@ class Replacer {
     }
   }
 
-  private clipDistances(): Variable {
-    const { module } = this;
-    const type: Type = arrayType(FLOAT, module.dialect.device.limits.maxClipPlanes);
-    const distances =
-      findGlobal(module, "gl_ClipDistance") ??
-      createVariable("gl_ClipDistance", type, "out", { ...UNWRITTEN, sources: module.sources });
-    distances.type = type;
-    distances.flags |= Flag.BuiltIn | Flag.Used | Flag.Written;
-    if (!module.globals.includes(distances)) module.globals.push(distances);
-    return distances;
-  }
-
   private clipStatements(vertex: Variable, owner: Uses): Statement[] {
-    const distances = this.clipDistances();
+    const { maxClipPlanes } = this.module.dialect.device.limits;
+    const distances = this.builtIn("gl_ClipDistance", arrayType(FLOAT, maxClipPlanes), "out");
     const planes = this.standIns.plain("gl_ClipPlane");
     return Array.from({ length: distances.type.size }, (_, plane) => {
       const [distance, equation] = [distances, planes].map((each) =>
@@ -133,8 +150,8 @@ class Replacer {
   /** What fixed-function OpenGL does to a vertex before it is rasterized: it clamps colours, and clips by planes. */
   finishVertices(): void {
     const { variables } = this.standIns;
-    const colors = CLAMPED_COLORS.flatMap((name) => variables.get(name) ?? []).filter(
-      ({ storage }) => storage === "out",
+    const colors = [...variables.values()].filter(
+      ({ name, storage }) => storage === "out" && RASTERIZED_COLOR.test(name),
     );
     const clipVertex = this.target.hasClipDistances ? variables.get("tepui_ClipVertex") : undefined;
     if (colors.length === 0 && clipVertex === undefined) return;
@@ -173,23 +190,20 @@ class Replacer {
 
 /**
  * Copies the stages of a program, with an ordinary `tepui_X` in place of each built-in `gl_X` that the target lacks.
- * Gives `null` for the modules if there is none.
+ * Gives `null` if there is none.
  */
-export function replaceLegacy(
-  originals: readonly Module[],
-  target: LegacyTarget,
-): { modules: Module[] | null; warnings: Diagnostic[] } {
-  if (!originals.some((module) => mayUseLegacy(module, target))) return { modules: null, warnings: [] };
+export function replaceLegacy(originals: readonly Module[], target: LegacyTarget): Module[] | null {
+  if (!originals.some((module) => mayUseLegacy(module, target))) return null;
   const agreements = new Agreements(originals);
   const replacers = originals.map((module, position) => {
     const reader = module.stage === "tess-control" ? "tess-evaluation" : (originals[position + 1]?.stage ?? "fragment");
     return new Replacer(module, new StandIns(module, reader, agreements), target);
   });
-  if (replacers.every(({ standIns }) => standIns.variables.size === 0)) return { modules: null, warnings: [] };
+  if (replacers.every(({ standIns }) => standIns.variables.size === 0)) return null;
   for (const [position, replacer] of replacers.entries()) {
     if (position + 1 < replacers.length) replacer.feed(replacers[position + 1]);
     replacer.finishVertices();
     replacer.declareStandIns();
   }
-  return { modules: replacers.map(({ module }) => module), warnings: replacers.flatMap(({ warnings }) => warnings) };
+  return replacers.map(({ module }) => module);
 }

@@ -2,7 +2,7 @@ import { NOWHERE } from "../../../base/sources.ts";
 import { builtInForms, builtInType } from "../../../lang/builtins/declarations.ts";
 import { AUXILIARY_FLAGS, Flag, INTERPOLATION_FLAGS } from "../../../lang/qualifiers.ts";
 import type { Stage } from "../../../lang/stages.ts";
-import { arrayType, innermost, type StructType, structType, type Type } from "../../../lang/types.ts";
+import { arrayType, BOOL, innermost, type StructType, structType, type Type } from "../../../lang/types.ts";
 import { blockOf } from "../../../link/declarations.ts";
 import { createVariable } from "../../../tree/create.ts";
 import type { Module, Variable } from "../../../tree/nodes.ts";
@@ -39,13 +39,21 @@ export class Agreements {
       const ports = globals.filter(
         ({ storage, flags }) => flags & Flag.BuiltIn && (storage === "out" || stage !== "vertex"),
       );
-      for (const { name, type, flags } of ports.flatMap((port) => blockOf(port)?.fields ?? port)) {
+      for (const part of ports.flatMap((port) => blockOf(port)?.fields ?? port)) {
+        const { name, type, flags } = part;
+        // `gl_in` has every member, whether it is used or not.
+        const isPlain = "storage" in part;
         if (name === "gl_TexCoord" && type.kind === "array") {
           this.textureCoordinateCount = Math.max(this.textureCoordinateCount, type.length);
         }
-        this.flags.set(outputName(name), this.interpolationOf(name) | (flags & CARRIED_FLAGS));
+        if (isPlain || flags & CARRIED_FLAGS)
+          this.flags.set(outputName(name), this.interpolationOf(name) | (flags & CARRIED_FLAGS));
       }
     }
+  }
+
+  isNamed(name: string): boolean {
+    return this.flags.has(name);
   }
 
   interpolationOf(name: string): number {
@@ -109,14 +117,24 @@ export class StandIns {
     return variable;
   }
 
+  /** The input that is the other side of a front colour, if some stage names it. */
+  backColor(frontName: string): Variable | undefined {
+    const name = frontName.replace("tepui_Front", "gl_Back");
+    return this.agreements.isNamed(name) ? this.varying(name, "in") : undefined;
+  }
+
+  twoSided(): Variable {
+    return this.add("tepui_TwoSided", BOOL, "uniform", 0);
+  }
+
   /** `vertices` is the array, `gl_in` or `gl_out`, that it was a member of. */
   varying(name: string, storage: "in" | "out", vertices?: Type): Variable {
     const reader = storage === "in" ? this.module.stage : this.reader;
     const own = this.builtInType(name);
     const type = vertices?.kind === "array" ? arrayType(own, vertices.length) : own;
     const fullName = standInName(outputName(name)) + (READER_SUFFIXES[reader] ?? "");
-    // No fragment shader can read these.
-    if (reader === "fragment" && /Back|ClipVertex/.test(name)) return this.add(fullName, type, "global", 0);
+    // No fragment shader can read it.
+    if (reader === "fragment" && name === "gl_ClipVertex") return this.add(fullName, type, "global", 0);
     return this.add(fullName, type, storage, this.agreements.interpolationOf(name));
   }
 }

@@ -1,0 +1,91 @@
+/** piglit's execute tests, with our SPIR-V for OpenGL, turned back into GLSL by SPIRV-Cross, in place of their shaders. */
+import type { SpirvOutput } from "../../../src/api/spirv.ts";
+import { runOnMesa, shaderRunner } from "../../checkers/mesa.ts";
+import { crossToGlsl, spirvCross } from "../../checkers/spirv-tools.ts";
+import { failedBuild, type Reflection } from "../../harness/compiler.ts";
+import { fail, firstLine, type Outcome, pass, type Suite, type Test } from "../../harness/suite.ts";
+import { type PiglitEntry, readPiglitIndex } from "../../readers/piglit.ts";
+import type { ShaderTest } from "../../readers/shader-test.ts";
+import type { ShaderSource, Stage } from "../../readers/stages.ts";
+import { buildShaderTest, readPiglitFile, readShaderTest } from "../piglit-device.ts";
+import { hostedTest } from "./host.ts";
+import { modulesOf, OPTIMIZATIONS, outcomeOfRefusal, write } from "./output.ts";
+
+type Optimization = (typeof OPTIMIZATIONS)[number];
+
+export const spirvMesaPiglit: Suite = {
+  name: "spirv-mesa-piglit",
+  description: "execute tests that pass on Mesa still pass by way of our SPIR-V and spirv-cross",
+  target: { percent: 98 },
+  groups: OPTIMIZATIONS.map((name) => ({ name, target: { percent: 98 } })),
+  data: "suites/piglit",
+  checkers: [shaderRunner, spirvCross],
+  sampleEvery: 199,
+  batchSize: 100,
+  tests: ({ folder }) =>
+    readPiglitIndex(folder)
+      .filter((entry) => entry.kind === "execute")
+      .flatMap((entry) => OPTIMIZATIONS.map((optimize) => valueTest(entry, optimize))),
+};
+
+function valueTest(entry: PiglitEntry, optimize: Optimization): Test {
+  return {
+    id: `${entry.path}@${optimize}`,
+    place: entry.file,
+    groups: [optimize],
+    run: () => checkStillPasses(entry, optimize),
+    async show() {
+      const translated = await translate(entry, optimize);
+      return typeof translated === "string" ? translated : JSON.stringify(translated);
+    },
+  };
+}
+
+/** Sets a sampler in a struct by the name that SPIRV-Cross gives it, and asks nothing of its GLSL's reflection. */
+function crossCommand(command: string, reflections: readonly Reflection[]): string {
+  if (/^\s*(active uniform|verify program_interface_query)/.test(command)) return "";
+  const [, head, name = "", rest] = /^(uniform\s+\w+\s+)(\S+\.\w+)(.*)$/.exec(command) ?? [];
+  const uniforms = reflections.flatMap((reflection) => reflection.uniforms);
+  const isHandle = uniforms.some((each) => each.name.replace(/\[0\]$/, "") === name && each.binding >= 0);
+  return isHandle ? head + name.replace(/\W+/g, "_") + rest : command;
+}
+
+/** Undoes what would hide a variable from shader_runner, which goes by name and binds attributes itself. */
+function mendedGlsl(glsl: string, stage: Stage, test: ShaderTest): string {
+  let text = glsl.replace(/^(layout\(binding = \d+, offset = \d+\)) uint /gm, "$1 uniform atomic_uint ");
+  for (const [, instance] of glsl.matchAll(/^\} (_\d+);$/gm)) {
+    text = text.replace(`} ${instance};`, "};").replace(new RegExp(`\\b${instance}\\.`, "g"), "");
+  }
+  const hasOwnLocations = test.shaders.some(
+    (shader) => shader.stage === "vertex" && shader.source.includes("location"),
+  );
+  return stage === "vertex" && !hasOwnLocations ? text.replace(/^layout\(location = \d+\) in /gm, "in ") : text;
+}
+
+async function translate(entry: PiglitEntry, optimize: Optimization): Promise<string | Outcome> {
+  const test = readShaderTest(entry);
+  const outputs: SpirvOutput[] = [];
+  const shaders: ShaderSource[] = [];
+  for (const built of buildShaderTest(entry, test)) {
+    if (!built.ok) return failedBuild(built);
+    const output = write(built.program, { env: "gl", optimize });
+    if (!output.ok) return outcomeOfRefusal(output);
+    outputs.push(output);
+    for (const { stage, words } of modulesOf(output)) {
+      const verdict = await crossToGlsl(words);
+      if (!verdict.ok) return fail(`spirv-cross refuses our output: ${firstLine(verdict.log)}`, verdict.log);
+      shaders.push({ stage, source: mendedGlsl(verdict.glsl, stage, test) });
+    }
+  }
+  const reflections = outputs.map(({ reflection }) => reflection);
+  return hostedTest(test, shaders, reflections, (command) => crossCommand(command, reflections));
+}
+
+async function checkStillPasses(entry: PiglitEntry, optimize: Optimization): Promise<Outcome> {
+  const original = await runOnMesa(readPiglitFile(entry));
+  if (original.status !== "pass") return { status: "outside", message: `the original gives "${original.status}"` };
+  const translated = await translate(entry, optimize);
+  if (typeof translated !== "string") return translated;
+  const ours = await runOnMesa(translated);
+  return ours.status === "pass" ? pass : fail(`"${ours.status}" on Mesa: ${firstLine(ours.log)}`, ours.log);
+}
