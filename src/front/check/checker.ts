@@ -26,6 +26,8 @@ export class Checker {
   readonly unsizedReferences: Expression[] = [];
   /** The flags of all variables and fields, so that a rule about a rare one can be skipped. */
   flagsSeen = 0;
+  /** Those that discard, call a subroutine, or call a built-in that has no result. */
+  readonly functionsWithEffects = new Set<UserFunction | null>();
   private constantSize = 0;
 
   constructor(reporter: Reporter, dialect: Dialect) {

@@ -15,10 +15,10 @@ import {
 } from "../../lang/types.ts";
 import { createError, createExpression } from "../../tree/create.ts";
 import type { Expression, Swizzle } from "../../tree/nodes.ts";
-import { hasEffects } from "../../tree/queries.ts";
 import type { Word } from "../words.ts";
 import { type Checker, isPoisoned, quoted } from "./checker.ts";
 import { isRuntimeArray } from "./indexing.ts";
+import { isWithoutEffects } from "./purity.ts";
 
 /** What follows a dot: a field, a swizzle or `length()`. */
 
@@ -100,7 +100,7 @@ export function checkLength(checker: Checker, base: Expression, span: Span): Exp
   const node = createExpression("length", INT, "", null, [base], base.start, span.end);
   const length = indexedLength(type);
   if (length !== UNSIZED) {
-    if (!hasEffects(base)) node.constant = [length];
+    if (isWithoutEffects(checker, base)) node.constant = [length];
   } else if (isRuntimeArray(base)) {
     node.precision = "highp";
   } else if (!checker.dialect.offers("430 ARB_shader_storage_buffer_object")) {

@@ -66,6 +66,7 @@ function parseCall(parser: Parser, name: Name): Expression {
   if (functions.length > 0 || builtIns.length > 0) {
     const call = checkCall(parser, { name: name.word.text, functions, builtIns }, args, span);
     if (call.kind === "builtin" && args.length === 0) checkCallPlace(parser, call);
+    if (call.type === VOID && call.kind === "builtin") parser.functionsWithEffects.add(parser.function);
     parser.recorder?.recordCall(name, call);
     return call;
   }
@@ -81,6 +82,7 @@ function parseSubroutineCall(parser: Parser, name: Name): Expression {
   if (parser.at(".") && uniform.type.kind === "array") return uniform;
   const args = parseArguments(parser);
   const span = parser.since(name.start);
+  parser.functionsWithEffects.add(parser.function);
   const signature = parser.subroutineSignatures.get(uniform.type);
   if (signature !== undefined) return checkSubroutineCall(parser, uniform, signature, args, span);
   return isPoisoned(uniform)

@@ -7,6 +7,7 @@ import { isPoisoned, quoted } from "../check/checker.ts";
 import { checkCondition, coerce, converts } from "../check/conversions.ts";
 import { checkWholeValue } from "../check/operators.ts";
 import { isSpecialized } from "../check/specialization.ts";
+import { parseAttributes } from "./attributes.ts";
 import { parseConditionVariable, parseDeclaration, startsDeclaration } from "./declarations.ts";
 import { parseFullExpression } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
@@ -231,6 +232,7 @@ function parseJump(parser: Parser, kind: Jump["kind"]): Statement {
   const { loops, switches } = parser.flow;
   if (kind === "discard" || kind === "demote") {
     parser.require("fragment", keyword, `\`${kind}\``);
+    parser.functionsWithEffects.add(parser.function);
   } else if (loops === 0 && (kind === "continue" || switches === 0)) {
     parser.error(
       "misplaced-jump",
@@ -274,6 +276,10 @@ function parseControl(parser: Parser): Statement | null {
       return parseDo(parser);
     case "switch":
       return parseSwitch(parser);
+    case "[":
+      if (parser.peek().kind !== "[") return null;
+      parseAttributes(parser);
+      return parseControl(parser);
     case "{":
       return { kind: "block", body: parseScoped(parser, parseBraces), start, end: parser.previousEnd };
     case "break":

@@ -13,6 +13,9 @@ import { isSelection, markSet, merge, type Part, partOf, type UnsetState, wholeO
  * leave unset is reported if no further condition stands before it, since that might rule those ways out.
  */
 
+/** Each branch costs as much as there are unset variables, so any beyond these count as set. */
+const MOST_UNSET_VARIABLES = 128;
+
 /** What the walks of a stage's functions share. */
 interface Shared {
   readonly linter: Linter;
@@ -54,7 +57,7 @@ class Walk implements Visitor {
   }
 
   track(variable: Variable): void {
-    if (variable.type.traits & Trait.Opaque) return;
+    if (variable.type.traits & Trait.Opaque || (this.state?.size ?? 0) >= MOST_UNSET_VARIABLES) return;
     this.state?.set(variable, { never: wholeOf(variable).scalars, maybe: 0n, since: 0 });
   }
 

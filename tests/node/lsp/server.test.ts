@@ -270,7 +270,8 @@ test.each([
   expect(uriOfPath(path, true)).toBe(usual);
 });
 
-const TYPED = process.env.TEPUI_TYPED_SHADERS ?? "pixi/particles.frag phaser/fx-glow.vert gl-transitions/fade.frag";
+const TYPED =
+  process.env.TEPUI_TYPED_SHADERS ?? "gl-transitions/fade.vert phaser/bitmap-mask.vert three/lensflare-occlusion.frag";
 const AT_CURSOR = ["hover", "completion", "signatureHelp", "definition", "documentHighlight"];
 
 vi.setConfig({ testTimeout: 600_000 });
