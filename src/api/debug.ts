@@ -6,6 +6,7 @@ import type { Program } from "./program.ts";
 import { runnableOf } from "./runnable.ts";
 
 export type * from "../run/debug/types.ts";
+export { type Capture, type CapturedShader, type CaptureOptions, readCapture } from "./read-capture.ts";
 
 /** Records one invocation: a pixel, a vertex, or one of a geometry or compute stage. */
 export function trace(program: Program, options: TraceOptions): Trace {

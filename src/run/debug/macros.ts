@@ -1,16 +1,12 @@
 import { Halt, Reporter } from "../../base/diagnostics.ts";
-import { type Located, type SourceFile, SourceTable } from "../../base/sources.ts";
+import { type Located, SourceTable } from "../../base/sources.ts";
 import type { Macro } from "../../front/preprocess/macros.ts";
 import { Preprocessor } from "../../front/preprocess/preprocessor.ts";
 import { END } from "../../front/words.ts";
 import type { Dialect } from "../../lang/dialect.ts";
+import { writtenText } from "./files.ts";
 
 /** A compile does not keep its macros, so they are found by preprocessing its files again. */
-
-export function writtenText(file: SourceFile): string {
-  const [lineCount] = file.lineAndColumn(file.base + file.text.length);
-  return Array.from({ length: lineCount }, (_, index) => file.lineText(index + 1)).join("\n");
-}
 
 function lineAt(sources: SourceTable, position: number): string {
   const [file, line] = sources.placeAt(position);

@@ -2,6 +2,7 @@ import { range } from "../../back/js/scalars.ts";
 import { type Expansion, type Located, NOWHERE, SourceFile, type Span } from "../../base/sources.ts";
 import type { Constant } from "../../lang/constants.ts";
 import type { Variable } from "../../tree/nodes.ts";
+import { excerptOf } from "./files.ts";
 import type { Hazard } from "./hazards.ts";
 import { type Cell, History, isSet, NO_CELLS } from "./history.ts";
 import type { Sources } from "./provenance.ts";
@@ -72,7 +73,12 @@ export class Recording {
     if (this.steps.length >= this.stepBudget || this.history.cellCount > this.cellBudget) this.outcome = "cut";
     if (this.outcome !== null) return;
     const { kind, functionName, sources } = site;
-    const place = this.places.get(site) ?? { kind, function: functionName, ...sources.locate(site), ...macroAt(site) };
+    const place = this.places.get(site) ?? {
+      kind,
+      function: functionName,
+      ...excerptOf(sources, site),
+      ...macroAt(site),
+    };
     this.places.set(site, place);
     const depth = this.frames.length - 1;
     this.frames[depth] = this.steps.push({ ...place, depth, ...extra }) - 1;
@@ -128,7 +134,7 @@ export class Recording {
       const key = `${code} ${where.start} ${where.end} ${sources.files[0].name}`;
       const earlier = this.reported.get(key);
       if (earlier === undefined) {
-        const finding = { code, message: message(), operation, ...sources.locate(where), step, count: 1 };
+        const finding = { code, message: message(), operation, ...excerptOf(sources, where), step, count: 1 };
         this.findings.push(finding);
         this.reported.set(key, { finding, latestStep: step });
       } else if (earlier.latestStep !== step) {

@@ -4,6 +4,7 @@ import type { Expression, Module, Variable } from "../../tree/nodes.ts";
 import { ArgumentError, checkKeys, oneOf, trueOrFalse, wholeNumber, wrongValue } from "../arguments.ts";
 import { MOTIONS, Navigator } from "./breakpoints.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { findText, ownFileOf } from "./files.ts";
 import type { Cell } from "./history.ts";
 import { cellsRead, listOrigins } from "./origins.ts";
 import { isSelection } from "./parts.ts";
@@ -147,10 +148,14 @@ class Replay implements Omit<Trace, keyof TraceData> {
     if (this.#evidence === null) return { line: null, message: "this trace has no steps" };
     return navigatorOf(this.#evidence).check(breakpoint);
   }
+
+  source(file: string): string | null {
+    return this.#evidence && findText(this.#evidence.module, file);
+  }
 }
 
 function navigatorOf({ recording, stepSites, evaluator, module }: Evidence): Navigator {
-  return new Navigator(recording, stepSites, evaluator, module.sources.files[0].name);
+  return new Navigator(recording, stepSites, evaluator, ownFileOf(module));
 }
 
 export function createTrace(data: TraceData, evidence: Evidence | null): Trace {

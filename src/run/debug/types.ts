@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../../base/diagnostics.ts";
+import type { Diagnostic, Excerpt } from "../../base/diagnostics.ts";
 import type { Location } from "../../base/sources.ts";
 import type { Stage } from "../../lang/stages.ts";
 import type { Value } from "../bindings/values.ts";
@@ -31,7 +31,7 @@ export interface TraceOptions extends SceneOptions, Invocation {
 }
 
 /** A moment just before something runs. */
-export interface Step extends Readonly<Location> {
+export interface Step extends Readonly<Excerpt> {
   /**
    * `call` and `exit` are the start and the end of a function; `branch` is the condition of an `if` or the selector of
    * a `switch`; `loop` is the test of a loop, and `advance` the third part of a `for`.
@@ -52,7 +52,7 @@ export type FindingCode =
   "nan" | "infinity" | "undefined-result" | "read-before-set" | "index-out-of-range" | "mediump-overflow";
 
 /** A NaN or an infinity where it was made, or something that differs between GPUs. The place is the operation's. */
-export interface Finding extends Readonly<Location> {
+export interface Finding extends Readonly<Excerpt> {
   readonly code: FindingCode;
   readonly message: string;
   /** An operator, or the name of a function or a variable. */
@@ -167,6 +167,8 @@ export interface Trace extends TraceData {
   explain(step: number, expression: string, frame?: number): Explanation;
   move(step: number, motion: Motion, options?: MoveOptions): Stop;
   checkBreakpoint(breakpoint: Breakpoint): BreakpointCheck;
+  /** The text of a file that a step names; `null` if there is none of that name. */
+  source(file: string): string | null;
 }
 
 export interface WatchOptions extends SceneOptions {

@@ -10,6 +10,7 @@ import { ArgumentError, checkKeys, oneOf, wholeNumber, wrongName, wrongValue } f
 import { checkPixelCount, MAX_SIDE } from "../bindings/texture-values.ts";
 import { rectangleOf } from "../calls/draw-options.ts";
 import type { Runnable } from "../calls/session.ts";
+import { ownFileOf } from "./files.ts";
 import { addIdentifiers, DEBUGGED_STAGES, type DebuggedStage, Identifier } from "./identity.ts";
 import { parseAt } from "./parse-expression.ts";
 import { addHiddenGlobal, asStatement, probeNode, reference, runFirst, sequence, UNWRITTEN } from "./probe-nodes.ts";
@@ -43,7 +44,7 @@ function chooseStage(linked: LinkedProgram, { stage, file }: WatchOptions): Debu
 }
 
 function findPoint(module: Module, { file, line, column, expression }: WatchOptions): WatchPoint {
-  const wanted = file ?? module.sources.files[0].name;
+  const wanted = file ?? ownFileOf(module);
   const all = watchPointsOf(module);
   const points = all.filter((point) => point.sources.locate(point).file === wanted);
   if (points.length === 0) throw wrongName(`the ${module.stage} stage has no code in`, wanted, filesOf(all));

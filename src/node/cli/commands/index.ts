@@ -20,5 +20,7 @@ export const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["dump", () => import("./dump.ts")],
   ["run", () => import("./run.ts")],
   ["test", () => import("./test.ts")],
+  ["debug", () => import("./debug.ts")],
   ["lsp", () => import("./lsp.ts")],
+  ["dap", () => import("./dap.ts")],
 ]);

@@ -1,14 +1,14 @@
-import { InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Reflection } from "../../../api/index.ts";
 import type { TextureValue, UniformValue } from "../../../api/run.ts";
 import { MAX_SIDE } from "../../../run/bindings/texture-values.ts";
-import { parseScalars, splitAssignment } from "../options.ts";
+import { parseCount, parseScalars, repeatable, splitAssignment } from "../options.ts";
 import { mipmapsOf, readPng } from "./png.ts";
 
-/** From the flags of `tepui run` to uniforms. */
+/** From the flags of `tepui run` and `tepui debug` to uniforms. */
 
-export const WRAPS = { repeat: "repeat", clamp: "clamp-to-edge", mirror: "mirrored-repeat" } as const;
-export const FILTERS = ["nearest", "linear", "mipmap"] as const;
+const WRAPS = { repeat: "repeat", clamp: "clamp-to-edge", mirror: "mirrored-repeat" } as const;
+const FILTERS = ["nearest", "linear", "mipmap"] as const;
 
 export interface ValueFlags {
   size: [width: number, height: number];
@@ -17,11 +17,13 @@ export interface ValueFlags {
   texture?: [name: string, path: string][];
   filter?: (typeof FILTERS)[number];
   wrap?: keyof typeof WRAPS;
+  loopBudget?: number;
+  mediump?: 16 | 32;
 }
 
 const FRAMES_PER_SECOND = 60;
 
-export function parseSize(text: string): [number, number] {
+function parseSize(text: string): [number, number] {
   const [, width, height = width] = /^(\d+)(?:[x×](\d+))?$/i.exec(text) ?? [];
   const size: [number, number] = [Number(width), Number(height)];
   if (size.every((side) => side >= 1 && side <= MAX_SIDE)) return size;
@@ -40,16 +42,33 @@ function parseValue(text: string): UniformValue {
   return parseScalars(text);
 }
 
-export function parseUniform(text: string): [string, UniformValue][] {
+function parseUniform(text: string): [string, UniformValue][] {
   const [name, value] = splitAssignment(text);
   if (name === "" || value === undefined) throw new InvalidArgumentError("Write it like color=1,0.5,0.");
   return [[name, parseValue(value.trim())]];
 }
 
-export function parseTexture(text: string): [string, string][] {
+function parseTexture(text: string): [string, string][] {
   const [name, path] = splitAssignment(text);
   if (name === "" || !path) throw new InvalidArgumentError("Write it like map=picture.png.");
   return [[name, path]];
+}
+
+function parseBits(text: string): number {
+  if (text !== "16" && text !== "32") throw new InvalidArgumentError("Give 16 or 32.");
+  return Number(text);
+}
+
+export function addValueFlags(command: Command): Command {
+  return command
+    .addOption(new Option("--size <WxH>", "in pixels").argParser(parseSize).default([512, 512], "512x512"))
+    .option("--time <seconds>", "for iTime, u_time and the like", parseNumber, 0)
+    .option("--uniform <name=value>", "such as color=1,0.5,0; JSON for structs", repeatable(parseUniform))
+    .option("--texture <name=file>", "a PNG for a sampler2D", repeatable(parseTexture))
+    .addOption(new Option("--filter <filter>", "of textures; linear, or mipmap for mainImage").choices(FILTERS))
+    .addOption(new Option("--wrap <wrap>", "of textures; clamp, or repeat for mainImage").choices(Object.keys(WRAPS)))
+    .option("--loop-budget <rounds>", "for the loops of one pixel; ten million by default", parseCount)
+    .option("--mediump <bits>", "16 rounds mediump and lowp floats as phones do; 32 by default", parseBits);
 }
 
 function textureOf(path: string, flags: ValueFlags, isShadertoy: boolean): TextureValue {
