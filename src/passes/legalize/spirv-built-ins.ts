@@ -19,7 +19,7 @@ export interface BuiltInChoices {
 type Adjustment = (builder: Builder, read: Value) => Value;
 
 const VEC2 = numericType("float", 2);
-const COLOR_OUTPUT = /^gl_(Secondary)?Frag(Color|Data)/;
+export const COLOR_OUTPUT = /^gl_(Secondary)?Frag(Color|Data)/;
 const WIDE_MASK = /^gl_SubGroup..MaskARB$/;
 
 /** The output that stands for `gl_FragColor` and its like. */
