@@ -100,6 +100,10 @@ describe("babylon", () => {
     expect(babylon("#include<tint>[1]").diagnostics).toMatchObject([{ line: 2, sourceLine: "#include<tint>[1]" }]);
   });
 
+  test("a macro that is defined as nothing is true", () => {
+    expect(places(babylon("#define ON\n#if ON\nfloat x = 1;\n#endif"))).toEqual(["a:4:11 type-mismatch"]);
+  });
+
   test("a missing one is named, and a huge range or a slow pattern ends", () => {
     expect(babylon("#include<tnit>[0..2]").diagnostics[0].message).toBe("cannot find `tnit` to include");
     expect(babylon("#include<tint>(color,own,(.*)*x$,y)[0..999999999]").ok).toBe(true);

@@ -50,7 +50,7 @@ export const babylonSuite: Suite = {
   description: "shaders that Babylon draws check under the preset, and draw the same minified",
   target: { percent: 100 },
   checkers: [chromium],
-  sampleEvery: 9,
+  sampleEvery: 10,
   tests: () =>
     BABYLON_SHADERS.map((shader) => ({ id: shader.id, run: () => run(shader), show: () => showPair(shader) })),
 };

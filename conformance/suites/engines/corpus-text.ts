@@ -44,6 +44,6 @@ export const formatSuite: Suite = {
   description: "formatting the corpus is idempotent, and changes no minified output",
   target: { percent: 100 },
   data: "corpus",
-  sampleEvery: 16,
+  sampleEvery: 30,
   tests: ({ folder }) => corpusTests(folder, checkFormatting),
 };

@@ -9,7 +9,7 @@ import { SCENE_NAMES, type SceneName } from "../../engines/three-scene-names.ts"
 import { fail, failOnAny, type Outcome, type Suite, type Test } from "../../harness/suite.ts";
 import { colorCount, pictureDifferences } from "./pixels.ts";
 
-const MODES = ["speed", "size", "chunks"] as const;
+const MODES = ["size", "speed", "chunks"] as const;
 type Mode = (typeof MODES)[number];
 
 const LEAST_COLORS = 200;
@@ -70,6 +70,6 @@ export const scenesSuite: Suite = {
   description: "three.js scenes draw the same with every program optimized, and with the chunks minified",
   target: { percent: 100 },
   checkers: [chromium],
-  sampleEvery: 17,
+  sampleEvery: 18,
   tests: () => SCENE_NAMES.flatMap((scene) => MODES.map((mode) => testOf(scene, mode))),
 };

@@ -1,8 +1,10 @@
 import { createDiagnostic, type Diagnostic } from "../../base/diagnostics.ts";
-import { MAX_SOURCE_LENGTH } from "../../base/limits.ts";
 import { SourceTable } from "../../base/sources.ts";
 import { looksBinary } from "../preprocess/characters.ts";
 import type { SourceToken } from "./tokenize.ts";
+
+/** Every token is an object, so a file is held to less than the compiler takes. */
+const MAX_TOKENIZED_LENGTH = 2 * 1024 * 1024;
 
 /** An error at a token's first characters. */
 export function errorAtToken(
@@ -23,8 +25,8 @@ export function errorAtToken(
 /** Why a file cannot be read as tokens at all, if it cannot. */
 export function refusalToRead(name: string, source: string): Diagnostic | undefined {
   const start = { start: 0, text: "" };
-  if (source.length > MAX_SOURCE_LENGTH) {
-    return errorAtToken(name, "", start, "source-limit", `this file is longer than ${MAX_SOURCE_LENGTH} characters`);
+  if (source.length > MAX_TOKENIZED_LENGTH) {
+    return errorAtToken(name, "", start, "source-limit", `this file is longer than ${MAX_TOKENIZED_LENGTH} characters`);
   }
   return looksBinary(source) ? errorAtToken(name, "", start, "binary-source", "this file is not text") : undefined;
 }

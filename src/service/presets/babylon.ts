@@ -29,13 +29,20 @@ const OUTPUT = "layout(location = 0) out highp vec4 glFragColor;";
 const CONDITION = /(?<=^[ \t]*#(?:if|elif))\b[^\r\n]*/gm;
 const TEST = /defined[\s(]*\w+|\b([A-Za-z_]\w*)(?:\s*(?:[=!<>]=|[<>])\s*(\w+))?/g;
 
-/** Babylon decides conditionals itself, and a test of a macro that is not defined is false, where GLSL ES has an error. */
-function falsifyUnknown(text: string, isUnknown: (name: string) => boolean): string {
-  return changeCode(text, CONDITION, ([condition]) =>
-    condition.replace(TEST, (test, left?: string, right?: string) =>
-      [left, right].some((name) => name !== undefined && isUnknown(name)) ? "0".padEnd(test.length) : test,
-    ),
-  );
+/** A feature for a macro that a condition reads, and that is not defined, or is defined as nothing. */
+function oddMacroIn(error: Diagnostic): string[] {
+  if (error.message.endsWith("is not defined")) return [`undefined ${quotedName(error)}`];
+  const alone = /^\s*#(?:if|elif)\s+(\w+)\s*$/.exec(error.sourceLine)?.[1];
+  return alone === undefined ? [] : [`empty ${alone}`];
+}
+
+/** Babylon decides conditionals itself: an undefined macro is false and an empty one true, where GLSL ES has errors. */
+function settleConditions(text: string, oddMacros: ReadonlySet<string>): string {
+  const settle = (test: string, left?: string, right?: string): string => {
+    if (oddMacros.has(`undefined ${left}`) || oddMacros.has(`undefined ${right}`)) return "0".padEnd(test.length);
+    return oddMacros.has(`empty ${test}`) ? "1".padEnd(test.length) : test;
+  };
+  return changeCode(text, CONDITION, ([condition]) => condition.replace(TEST, settle));
 }
 
 function hintFor(error: Diagnostic, { chunks }: Subject): string | undefined {
@@ -52,13 +59,13 @@ function flavour(subject: Subject, lines: readonly string[], converts: boolean):
     version: "300 es",
     macros: MACROS,
     prelude: () => [...precision, ...lines],
-    edit(text: string, undefinedMacros: ReadonlySet<string>): string {
+    edit(text: string, oddMacros: ReadonlySet<string>): string {
       const numbered = includes.number(text);
       if (!converts) return numbered;
-      return falsifyUnknown(blankCode(numbered, ABSORBED_EXTENSION), (name) => undefinedMacros.has(name));
+      return settleConditions(blankCode(numbered, ABSORBED_EXTENSION), oddMacros);
     },
     chunk: (path, from) => includes.resolve(path, from),
-    featuresFor: (error) => (converts && error.message.endsWith("is not defined") ? [quotedName(error)] : []),
+    featuresFor: (error) => (converts ? oddMacroIn(error) : []),
     featuresAreCertain: true,
     hintFor: (error) => hintFor(error, subject),
     reword: (message) => message.replace(/(?<=`)@\w+(?=`)/, (path) => includes.nameOf(path)),

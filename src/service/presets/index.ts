@@ -122,7 +122,10 @@ export function checkCompleted<Result extends Verdict>(
   request: CheckRequest,
   compile: CompileAttempt<Result>,
 ): Completed<Result> {
-  const { preset: presetName, prelude = [], chunks, name = "<source>", ...settings } = request;
+  const { preset: presetName, prelude: preludes = [], chunks, name = "<source>", ...settings } = request;
+  // A prelude that is checked itself follows only those before it.
+  const ownIndex = preludes.findIndex((file) => file.name === name);
+  const prelude = ownIndex < 0 ? preludes : preludes.slice(0, ownIndex);
   const isReadable = text.length <= MAX_SOURCE_LENGTH && !looksBinary(text);
   const code = isReadable ? blankComments(withoutMark(text)) : "";
   const hasMain = /\bvoid\s+main\s*\(/.test(code);
