@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Reflection } from "../../../api/index.ts";
 import type { TextureValue, UniformValue } from "../../../api/run.ts";
 import { MAX_SIDE } from "../../../run/bindings/texture-values.ts";
-import { parseCount, parseScalars, repeatable, splitAssignment } from "../options.ts";
+import { parseCount, parseNumber, parseScalars, repeatable, splitAssignment } from "../options.ts";
 import { mipmapsOf, readPng } from "./png.ts";
 
 /** From the flags of `tepui run` and `tepui debug` to uniforms. */
