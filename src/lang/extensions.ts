@@ -34,6 +34,7 @@ const EXTENSIONS_BY_DIALECT: Readonly<Record<Requirement, string>> = {
     /\w+/g,
     "KHR_shader_subgroup_$&",
   ),
+  "140 310es&!webgl": "EXT_control_flow_attributes",
   "!webgl": "GOOGLE_include_directive GOOGLE_cpp_style_line_directive",
   // WebGL 2 offers these four to no shader: GLSL ES 3.00 has them built in.
   "es&!webgl webgl1": "EXT_draw_buffers EXT_frag_depth EXT_shader_texture_lod OES_standard_derivatives",

@@ -2,8 +2,10 @@ import type { Storage } from "../../lang/qualifiers.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { innermost } from "../../lang/types.ts";
 import type { Reflection, Resource } from "../../link/reflection.ts";
+import { factsOf } from "../../ssa/analyses/cache.ts";
 import type { Address, SsaModule } from "../../ssa/nodes.ts";
-import { constantNumber, forEachInstruction } from "../../ssa/queries.ts";
+import { addressOf, constantNumber } from "../../ssa/queries.ts";
+import { ACCESSES } from "./accesses.ts";
 import { nameOfAddress } from "./interface-names.ts";
 
 /** Works out `active` from the code that is left, for each member and not only each variable. */
@@ -19,10 +21,8 @@ class Usage {
 
   constructor(module: SsaModule) {
     this.stage = module.stage;
-    for (const { body } of module.functions) {
-      forEachInstruction(body, (node) => {
-        if (node.kind === "address") this.add(module, node);
-      });
+    for (const subject of module.functions) {
+      for (const node of factsOf(subject, ACCESSES)) this.add(module, addressOf(node));
     }
   }
 

@@ -1,6 +1,6 @@
 import { hasFields, indexedLength, type NumericType, type Type } from "../../lang/types.ts";
-import type { Extract, Insert, Value } from "../../ssa/nodes.ts";
-import { addressOf, constantNumber } from "../../ssa/queries.ts";
+import type { Extract, Insert, Load, Value } from "../../ssa/nodes.ts";
+import { addressOf, constantNumber, pathType } from "../../ssa/queries.ts";
 import { pathPrecision } from "../../ssa/typing.ts";
 import { componentsOf, gather, laneAmong } from "./lanes.ts";
 import type { Rewriter } from "./rewriter.ts";
@@ -34,13 +34,13 @@ function partOf({ builder }: Rewriter, whole: Value, path: readonly Value[]): Va
 }
 
 function extractFromConstruct(rewriter: Rewriter, whole: Value, path: readonly Value[]): Value | null {
-  const { builder, context } = rewriter;
+  const { builder } = rewriter;
   const { type, operands } = whole;
   const index = knownIndex(path[0], type);
   if (index === null) return null;
   if (type.kind !== "matrix") return partOf(rewriter, operands[index], path.slice(1));
   const lanes = componentsOf(whole).map((row) => laneAmong(operands, index * type.rows + row));
-  const column = heldAt(builder, gather(builder, lanes, whole.precision), whole.precision, context.exact);
+  const column = heldAt(builder, gather(builder, lanes, whole.precision), whole.precision);
   return partOf(rewriter, column, path.slice(1));
 }
 
@@ -87,6 +87,16 @@ export function simplifyExtract(rewriter: Rewriter, node: Extract): Value | null
   if (!isFixedLoad(whole)) return null;
   const { ref: variable, operands: outerPath } = addressOf(whole);
   return builder.load(builder.address(variable, [...outerPath, ...path]));
+}
+
+/** A constant index into a uniform vector is a swizzle, which other passes understand. */
+export function simplifyLoad({ builder }: Rewriter, node: Load): Value | null {
+  const { ref: variable, operands: path } = addressOf(node);
+  if (node.type.kind !== "scalar" || path.length === 0 || !isFixedLoad(node)) return null;
+  const outerPath = path.slice(0, -1);
+  const whole = pathType(variable.type, outerPath);
+  const component = whole.kind === "vector" ? knownIndex(path[path.length - 1], whole) : null;
+  return component === null ? null : builder.swizzle(builder.load(builder.address(variable, outerPath)), [component]);
 }
 
 export function simplifyInsert(rewriter: Rewriter, node: Insert): Value | null {

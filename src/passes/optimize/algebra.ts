@@ -1,4 +1,5 @@
 import { convertScalar } from "../../lang/arithmetic.ts";
+import type { Constant } from "../../lang/constants.ts";
 import { evaluateBinary } from "../../lang/operators.ts";
 import type { Precision } from "../../lang/qualifiers.ts";
 import { BOOL, numericType, type ScalarKind, Trait, type Type } from "../../lang/types.ts";
@@ -6,7 +7,7 @@ import type { BinaryOp, Instruction, UnaryOp, Value } from "../../ssa/nodes.ts";
 import { hasOnlyCountedLoops } from "../../ssa/raise/rules.ts";
 import { type Pattern, parsePattern } from "./patterns.ts";
 import type { Rewriter } from "./rewriter.ts";
-import { type Domain, EXACT_RULES, INEXACT_RULES } from "./rules.ts";
+import { type Domain, EXACT_RULES, INEXACT_RULES, type Rule } from "./rules.ts";
 import { callBuiltIn, sameValue, splat } from "./values.ts";
 
 interface ParsedRule {
@@ -14,6 +15,9 @@ interface ParsedRule {
   readonly from: Pattern;
   readonly to: Pattern;
   readonly isExact: boolean;
+  readonly commutes: boolean;
+  /** Two operands of `from` are the same variable. */
+  readonly hasTwins: boolean;
 }
 
 const COMMUTATIVE = new Set(["+", "*", "&", "|", "^", "==", "!=", "&&", "||", "dot", "min", "max"]);
@@ -22,16 +26,21 @@ const MAX_FACTOR = 2 ** 14;
 const MAX_INTEGER = 2 ** 8;
 
 const rulesByOperation = new Map<string, ParsedRule[]>();
+const NO_RULES: readonly ParsedRule[] = [];
 
-function rulesFor(operation: string): readonly ParsedRule[] | undefined {
+function addRule([domain, left, right]: Rule, isExact: boolean): void {
+  const [from, to] = [parsePattern(left), parsePattern(right)];
+  const hasTwins = / (\w) \1\b/.test(left) && !left.includes("(");
+  const rule = { domain, from, to, isExact, commutes: COMMUTATIVE.has(from.head), hasTwins };
+  rulesByOperation.set(from.head, [...(rulesByOperation.get(from.head) ?? []), rule]);
+}
+
+function rulesFor(operation: string): readonly ParsedRule[] {
   if (rulesByOperation.size === 0) {
-    for (const rule of [...EXACT_RULES, ...INEXACT_RULES]) {
-      const [from, to] = [parsePattern(rule[1]), parsePattern(rule[2])];
-      const rules = rulesByOperation.get(from.head) ?? [];
-      rulesByOperation.set(from.head, [...rules, { domain: rule[0], from, to, isExact: EXACT_RULES.includes(rule) }]);
-    }
+    for (const rule of EXACT_RULES) addRule(rule, true);
+    for (const rule of INEXACT_RULES) addRule(rule, false);
   }
-  return rulesByOperation.get(operation);
+  return rulesByOperation.get(operation) ?? NO_RULES;
 }
 
 function operationOf(node: Value): string {
@@ -126,19 +135,29 @@ class Match {
 }
 
 /** What can be told without looking deeper. Most tries end here. */
-function mayFit({ kind, head, operands }: Pattern, value: Value): boolean {
+function mayFit(pattern: Pattern, value: Value): boolean {
+  const { kind } = pattern;
   if (kind === "variable") return true;
-  if (kind === "operation") return value.operands.length === operands.length && operationOf(value) === head;
+  if (kind === "operation")
+    return operationOf(value) === pattern.head && value.operands.length === pattern.operands.length;
   if (value.kind !== "constant") return false;
-  return kind === "constant" || value.ref.every((scalar) => Object.is(Number(scalar), Number(head)));
+  return kind === "constant" || isAll(value.ref, pattern.value);
 }
 
-function mayApply({ head, operands: patterns }: Pattern, operands: readonly Value[]): boolean {
+function isAll(scalars: Constant, wanted: number): boolean {
+  for (const scalar of scalars) {
+    if (!Object.is(Number(scalar), wanted)) return false;
+  }
+  return true;
+}
+
+function mayApply({ from, commutes, hasTwins }: ParsedRule, operands: readonly Value[]): boolean {
+  const patterns = from.operands;
   if (patterns.length !== operands.length) return false;
+  if (hasTwins) return operands.some((operand, index) => index > 0 && sameValue(operand, operands[index - 1]));
   let fits = true;
   for (let index = 0; fits && index < patterns.length; index++) fits = mayFit(patterns[index], operands[index]);
-  if (fits || patterns.length !== 2) return fits;
-  return mayFit(patterns[0], operands[1]) && mayFit(patterns[1], operands[0]) && COMMUTATIVE.has(head);
+  return fits || (commutes && mayFit(patterns[0], operands[1]) && mayFit(patterns[1], operands[0]));
 }
 
 /** The step of a loop of GLSL ES 1.00 must stay an addition, even of zero. */
@@ -148,8 +167,10 @@ function isLoopStep({ region, operands }: Instruction, rewriter: Rewriter): bool
 }
 
 export function applyRules(rewriter: Rewriter, node: Instruction): Value | null {
-  for (const rule of rulesFor(operationOf(node)) ?? []) {
-    if (!mayApply(rule.from, node.operands) || (!rule.isExact && rewriter.context.exact)) continue;
+  const isFloating = (node.type.traits & Trait.Floating) !== 0;
+  for (const rule of rulesFor(operationOf(node))) {
+    if (rule.domain === "integer" && isFloating) continue;
+    if (!mayApply(rule, node.operands) || (!rule.isExact && rewriter.context.exact)) continue;
     if (rule.domain === "bool" && node.type !== BOOL) continue;
     const match = new Match(rewriter, rule, node);
     if (!match.fitsOperands(rule.from, node) || !match.keepsRange() || isLoopStep(node, rewriter)) continue;

@@ -17,7 +17,7 @@ export const MAX_NESTING = 32;
 export class Optimizer {
   readonly module: SsaModule;
   readonly goal: Goal;
-  /** No rewrite may change a bit of a result, not even on a device that rounds `mediump` to 16 bits. */
+  /** No rewrite may change a bit of a result. */
   readonly exact: boolean;
   private readonly supervisor: Supervisor | undefined;
   private budget = GROWTH_BUDGET;

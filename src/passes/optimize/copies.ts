@@ -7,7 +7,7 @@ import { isOpaque, isRoundedBy } from "./values.ts";
 /** Each operation knows its own precision, so a copy matters only if it rounds. */
 export function propagateCopy(rewriter: Rewriter, node: Convert): Value | null {
   const [source] = node.operands;
-  if (!isCopy(node) || isRoundedBy(source, node.precision, rewriter.context.exact)) return null;
+  if (!isCopy(node) || isRoundedBy(source, node.precision)) return null;
   // A sample with several users needs a variable anyway, and in this one it has the precision that they want.
   const widensSample = source.kind === "builtin" && source.ref.texture !== null && source.precision !== node.precision;
   return widensSample && rewriter.usesOf(node) > 1 && rewriter.usesOf(source) === 1 ? null : source;

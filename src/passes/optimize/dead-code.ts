@@ -9,7 +9,7 @@ export function removeDeadCode(subject: SsaFunction): boolean {
 }
 
 export function removeDeadFunctions({ module }: Optimizer): boolean {
-  if (module.main === null) return false;
+  if (module.main === null || module.functions.length === 1) return false;
   const reached = new Set(calleesFirst([module.main], calleesOf));
   if (reached.size === module.functions.length) return false;
   module.functions = module.functions.filter((each) => reached.has(each));

@@ -3,10 +3,10 @@ import { hasFields, innermost, type Type } from "../../lang/types.ts";
 import { invalidate } from "../../ssa/analyses/cache.ts";
 import { Builder } from "../../ssa/builder.ts";
 import { remove, replaceValues } from "../../ssa/edit.ts";
-import type { Instruction, Value } from "../../ssa/nodes.ts";
+import type { Instruction, SsaModule, Value } from "../../ssa/nodes.ts";
 import { addressOf, forEachInstruction, pathType, stepsOf } from "../../ssa/queries.ts";
 import { hasOnlyCountedLoops } from "../../ssa/raise/rules.ts";
-import type { Optimizer } from "./context.ts";
+
 import { isLeaf, memberName, nameOfAddress } from "./interface-names.ts";
 import { heldAt, isConstant, isOpaque } from "./values.ts";
 
@@ -70,7 +70,7 @@ function specialize(builder: Builder, load: Instruction, fixed: ReadonlyMap<stri
   return rest.length === 0 ? whole : builder.extract(whole, rest);
 }
 
-export function fixUniforms({ module, exact }: Optimizer, fixed: ReadonlyMap<string, Constant>): boolean {
+export function fixUniforms(module: SsaModule, fixed: ReadonlyMap<string, Constant>): boolean {
   let changed = false;
   for (const subject of fixed.size > 0 ? module.functions : []) {
     const builder = new Builder(module, subject);
@@ -79,7 +79,7 @@ export function fixUniforms({ module, exact }: Optimizer, fixed: ReadonlyMap<str
       const isUniform = node.kind === "load" && addressOf(node).ref.storage === "uniform";
       const value = isUniform ? specialize(builder, node, fixed) : null;
       if (value === null) return;
-      replacements.set(node, heldAt(builder, value, node.precision, exact));
+      replacements.set(node, heldAt(builder, value, node.precision));
       remove(node);
     });
     replaceValues(subject, replacements);

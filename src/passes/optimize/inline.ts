@@ -14,6 +14,9 @@ import { type Extent, heldAt, isOpaque, measure } from "./values.ts";
 /** For size: what the text of a call, and of a definition around its body, is worth in instructions. */
 const CALL_SIZE = 1;
 const DEFINITION_SIZE = 6;
+/** For speed: a function this small is always inlined, and a larger one if all its copies add no more than this. */
+const SMALL_SIZE = 32;
+const MAX_GROWTH = 240;
 
 export function callsByCallee(module: SsaModule): Map<SsaFunction, Call[]> {
   const calls = new Map(module.functions.map((each): [SsaFunction, Call[]] => [each, []]));
@@ -57,7 +60,8 @@ export class Inliner {
 
   private pays(callee: SsaFunction, { size }: Extent): boolean {
     const calls = this.callCounts.get(callee) ?? 0;
-    if (calls === 1 || this.context.goal === "speed") return true;
+    if (calls === 1) return true;
+    if (this.context.goal === "speed") return size <= SMALL_SIZE || size * (calls - 1) <= MAX_GROWTH;
     return (size - CALL_SIZE) * calls <= size + DEFINITION_SIZE + callee.parameters.length;
   }
 
@@ -89,7 +93,7 @@ export class Inliner {
 
   /** Also inlines the calls in what it inlines. */
   expand(subject: SsaFunction): boolean {
-    const site = new Site(this.context, subject);
+    const site = new Site(this.context.module, subject);
     const walk = (region: Region, depth: number, isInLoop: boolean): void => {
       let node = region.first;
       while (node !== null) {
@@ -114,12 +118,10 @@ export class Inliner {
 class Site {
   readonly replacements = new Map<Value, Value>();
   changed = false;
-  private readonly context: Optimizer;
   private readonly builder: Builder;
 
-  constructor(context: Optimizer, subject: SsaFunction) {
-    this.context = context;
-    this.builder = new Builder(context.module, subject);
+  constructor(module: SsaModule, subject: SsaFunction) {
+    this.builder = new Builder(module, subject);
   }
 
   private ownLocals(callee: SsaFunction, isInLoop: boolean): Map<Variable, Variable> {
@@ -136,13 +138,13 @@ class Site {
   }
 
   inline(call: Call, isInLoop: boolean): void {
-    const { builder, context } = this;
+    const { builder } = this;
     const { ref: callee } = call;
     const region = call.region as Region;
     builder.before(call);
     const copier = new Copier(builder.function, undefined, this.ownLocals(callee, isInLoop));
     for (const [index, parameter] of callee.body.parameters.entries()) {
-      copier.substitute(parameter, heldAt(builder, call.operands[index], parameter.precision, context.exact));
+      copier.substitute(parameter, heldAt(builder, call.operands[index], parameter.precision));
     }
     for (let node = callee.body.first; node !== null && node.kind !== "return"; node = node.next) {
       place(copier.instruction(node), region, call);

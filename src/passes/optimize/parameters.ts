@@ -48,7 +48,7 @@ function trimInputs(
     if (used.has(parameter)) {
       const value = commonArgument(calls, position);
       if (value === null || (isOpaque(value.type) && value.precision !== parameter.precision)) continue;
-      replacements.set(parameter, heldAt(builder, bringIn(builder, value), parameter.precision, context.exact));
+      replacements.set(parameter, heldAt(builder, bringIn(builder, value), parameter.precision));
     }
     callee.body.parameters.splice(position, 1);
     for (const call of calls) call.operands.splice(position, 1);

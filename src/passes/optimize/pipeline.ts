@@ -10,6 +10,7 @@ import { Inliner, returnsOf } from "./inline.ts";
 import { hoistInvariants } from "./invariant-motion.ts";
 import { trimParameters } from "./parameters.ts";
 import { simplify } from "./simplify.ts";
+import { removeSingleRounds } from "./single-rounds.ts";
 import { sinkValues } from "./sink.ts";
 import { splitAggregates } from "./split-aggregates.ts";
 import { unrollLoops } from "./unroll.ts";
@@ -50,7 +51,7 @@ function gatherReturns(subject: SsaFunction, { module }: Optimizer): boolean {
 function reshape(subject: SsaFunction, context: Optimizer): boolean {
   cleanUp(subject, context);
   const isSplit = context.run(splitAggregates, subject);
-  return isSplit || context.run(unrollLoops, subject);
+  return isSplit || context.run(removeSingleRounds, subject) || context.run(unrollLoops, subject);
 }
 
 /** All but the last steps. It can be run again when a neighbouring stage has taught something new. */
@@ -60,14 +61,17 @@ export function improve(context: Optimizer): void {
   // From here on the initializers of globals are a function like any other.
   if (module.main !== null) module.startup = null;
   let mayInline = true;
+  let isReshaped = false;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    if (mayInline && module.functions.length > 1) inlineCalls(context);
-    context.runOnModule(simplifyVariables);
-    let changed = false;
-    for (const subject of module.functions) changed = reshape(subject, context) || changed;
-    mayInline = context.runOnModule(removeDeadFunctions);
-    mayInline = context.runOnModule(trimParameters) || mayInline;
-    if (!changed && !mayInline && round > 0) break;
+    const isInlined: boolean = mayInline && module.functions.length > 1 && inlineCalls(context);
+    const hasFewerVariables = context.runOnModule(simplifyVariables);
+    if (round > 0 && !isReshaped && !isInlined && !hasFewerVariables) break;
+    isReshaped = false;
+    for (const subject of module.functions) isReshaped = reshape(subject, context) || isReshaped;
+    const hasFewerFunctions = context.runOnModule(removeDeadFunctions);
+    const hasFewerParameters = context.runOnModule(trimParameters);
+    mayInline = hasFewerFunctions || hasFewerParameters;
+    isReshaped ||= hasFewerParameters;
   }
 }
 

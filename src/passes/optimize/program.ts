@@ -48,7 +48,7 @@ export function optimizeProgram(
     const consumer = consumerOf(index);
     if (consumer !== null) removeDeadVaryings(program, stage.module, consumer.module);
     improve(stage);
-    if (fixUniforms(stage, settings.fixedUniforms)) improve(stage);
+    if (fixUniforms(stage.module, settings.fixedUniforms)) improve(stage);
     if (consumer !== null && propagateConstantVaryings(program, stage.module, consumer)) {
       improve(consumer);
       finish(consumer);

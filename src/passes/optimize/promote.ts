@@ -28,8 +28,8 @@ function isPlainOutput({ stage }: SsaModule, { storage, type, flags, name }: Var
 export function canPromote(module: SsaModule, variable: Variable, accesses: Accesses): boolean {
   const { loads, stores, others, functions } = accesses;
   const { type, storage } = variable;
-  if (others.length > 0 || functions.size > 1 || (variable.flags & Flag.const) !== 0) return false;
-  if (storage !== "local" && !functions.has(module.main as SsaFunction)) return false;
+  if (others.length > 0 || functions.length > 1 || (variable.flags & Flag.const) !== 0) return false;
+  if (storage !== "local" && !functions.includes(module.main as SsaFunction)) return false;
   if (isPlainOutput(module, variable)) {
     if (stores.length === 0 || (loads.length === 0 && stores.length === 1)) return false;
   } else if (!isPrivate(variable) || type.size > MAX_SIZE || isOpaque(type) || hasSpecializedLength(type)) {

@@ -60,7 +60,7 @@ export class Rewriter {
 
   /** Later users of `old` get `value`, rounded as `old` was. The builder must stand where both are visible. */
   replace(old: Value, value: Value): void {
-    const held = heldAt(this.builder, value, old.precision, this.context.exact);
+    const held = heldAt(this.builder, value, old.precision);
     if (held.kind !== "constant" && held.kind !== "load") held.name ||= old.name;
     if (held.kind !== "constant") held.precise ||= old.precise;
     this.replacements[old.id] = held;

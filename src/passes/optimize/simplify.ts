@@ -1,6 +1,6 @@
 import type { Control, Instruction, Jump, Region, SsaFunction, Value } from "../../ssa/nodes.ts";
 import { isControl, isJump } from "../../ssa/queries.ts";
-import { simplifyExtract, simplifyInsert } from "./aggregates.ts";
+import { simplifyExtract, simplifyInsert, simplifyLoad } from "./aggregates.ts";
 import { applyRules } from "./algebra.ts";
 import { turnIntoSelects } from "./branch-to-select.ts";
 import { CommonSubexpressions } from "./common-subexpressions.ts";
@@ -39,6 +39,8 @@ function rewrite(rewriter: Rewriter, node: Instruction): Value | null {
       return foldConstants(rewriter, node) ?? simplifyExtract(rewriter, node);
     case "insert":
       return simplifyInsert(rewriter, node);
+    case "load":
+      return simplifyLoad(rewriter, node);
     case "store":
       return dropRoundingBeforeStore(node);
     default:

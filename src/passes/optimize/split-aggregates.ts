@@ -16,15 +16,25 @@ function isAggregate(type: Type): boolean {
   return (type.kind === "struct" || type.kind === "array") && !isOpaque(type) && partCount(type) <= MAX_PARTS;
 }
 
+function findAggregateJoins(region: Region, joins: Set<Value>): Set<Value> {
+  for (const join of region.owner === null ? [] : region.parameters) {
+    if (isAggregate(join.type)) joins.add(join);
+  }
+  for (let node = region.first; node !== null; node = node.next) {
+    if (!isControl(node)) continue;
+    for (const join of node.results) {
+      if (isAggregate(join.type)) joins.add(join);
+    }
+    for (const inner of node.regions) findAggregateJoins(inner, joins);
+  }
+  return joins;
+}
+
 function findSplittable(subject: SsaFunction): Set<Value> {
-  const joins = new Set<Value>();
+  const joins = findAggregateJoins(subject.body, new Set());
+  if (joins.size === 0) return joins;
   const neededWhole = new Set<Value>();
   forEachInstruction(subject.body, (node) => {
-    if (isControl(node)) {
-      for (const join of [node.results, ...node.regions.map(({ parameters }) => parameters)].flat()) {
-        if (isAggregate(join.type)) joins.add(join);
-      }
-    }
     const takesParts = node.kind === "insert" || (node.kind === "extract" && isConstant(node.operands[1]));
     if (takesParts || node.kind === "construct" || isCopy(node)) return;
     const ownCount = node.operands.length - joinsFedBy(node).length;
@@ -32,7 +42,6 @@ function findSplittable(subject: SsaFunction): Set<Value> {
       if (node.operands[index].type.rows === 0) neededWhole.add(node.operands[index]);
     }
   });
-  if (joins.size === 0) return joins;
   const incoming = factsOf(subject, INCOMING);
   for (const value of neededWhole) {
     joins.delete(value);

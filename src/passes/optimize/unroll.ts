@@ -6,7 +6,7 @@ import { Builder } from "../../ssa/builder.ts";
 import { Copier } from "../../ssa/clone.ts";
 import { place, remove, replaceValues } from "../../ssa/edit.ts";
 import type { Binary, ConstantValue, Instruction, Join, Loop, Region, SsaFunction, Value } from "../../ssa/nodes.ts";
-import { hasOnlyCountedLoops } from "../../ssa/raise/rules.ts";
+
 import { MAX_NESTING, type Optimizer } from "./context.ts";
 import { canGatherExits, type Exits, earlyExitCount, gatherExits } from "./exits.ts";
 import { depthOf, measure } from "./values.ts";
@@ -82,10 +82,6 @@ function roundsToUnroll(context: Optimizer, loop: Loop, facts: LoopFacts, contin
   const { counter, breaks } = facts;
   const [body, continuing] = loop.regions;
   if (counter === null || breaks.length > 1 || facts.continues.length === 0) return null;
-  // Rounding would have to be kept in variables, which cannot be indices in GLSL ES 1.00.
-  if (context.exact && hasOnlyCountedLoops(context.module.dialect)) return null;
-  if (context.exact && counter.index.type.scalar === "float" && /low|medium/.test(`${counter.index.precision}`))
-    return null;
   const rounds = countRounds(counter, context.goal === "speed" ? MAX_ROUNDS : 1);
   if (rounds === null || !canGatherExits(body, continues)) return null;
   const { size, depth } = measure(body);

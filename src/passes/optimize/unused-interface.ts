@@ -2,7 +2,7 @@ import { Flag } from "../../lang/qualifiers.ts";
 import { innermost, Trait } from "../../lang/types.ts";
 import type { SsaModule } from "../../ssa/nodes.ts";
 import type { Variable } from "../../tree/nodes.ts";
-import { findAccesses } from "./accesses.ts";
+import { namedVariables } from "./accesses.ts";
 
 /** A host finds an inactive uniform or attribute by no means, unless its declaration itself says something. */
 function isInvisibleIfUnused({ storage, flags, type, layout, constant }: Variable, { stage }: SsaModule): boolean {
@@ -16,6 +16,6 @@ function isInvisibleIfUnused({ storage, flags, type, layout, constant }: Variabl
 
 /** For a stage of a whole program: drops the declarations of the uniforms and attributes that it does not read. */
 export function removeUnusedInterface(module: SsaModule): void {
-  const named = findAccesses(module);
+  const named = namedVariables(module);
   module.globals = module.globals.filter((variable) => named.has(variable) || !isInvisibleIfUnused(variable, module));
 }

@@ -28,15 +28,14 @@ export function isFixedLoad(value: Value): value is Instruction {
 }
 
 /** Whether holding a value at a precision may round it. A constant may always be more precise than was asked. */
-export function isRoundedBy(value: Value, precision: Precision, exact: boolean): boolean {
+export function isRoundedBy(value: Value, precision: Precision): boolean {
   if (precision === null || precision === "highp" || !takesPrecision(value.type) || isOpaque(value.type)) return false;
-  if (value.kind === "constant") return exact && (value.type.traits & Trait.Floating) !== 0;
-  return isHigher(value.precision, precision);
+  return value.kind !== "constant" && isHigher(value.precision, precision);
 }
 
 /** A value as a variable of this precision would give it back. */
-export function heldAt(builder: Builder, value: Value, precision: Precision, exact: boolean): Value {
-  return isRoundedBy(value, precision, exact) ? builder.convert(value.type, value, precision) : value;
+export function heldAt(builder: Builder, value: Value, precision: Precision): Value {
+  return isRoundedBy(value, precision) ? builder.convert(value.type, value, precision) : value;
 }
 
 /** A scalar repeated to `rows` components; any other value as it is. */

@@ -1,11 +1,12 @@
 import { Flag } from "../../lang/qualifiers.ts";
+import { invalidate } from "../../ssa/analyses/cache.ts";
 import { Builder } from "../../ssa/builder.ts";
 import { remove, replaceValues } from "../../ssa/edit.ts";
 import type { Instruction, SsaFunction, SsaModule, Value } from "../../ssa/nodes.ts";
 import { addressOf, forEachInstruction, parentOf } from "../../ssa/queries.ts";
 import { isAssignable } from "../../ssa/raise/rules.ts";
 import type { Variable } from "../../tree/nodes.ts";
-import { type Accesses, findAccesses, isPrivate, storesWhole } from "./accesses.ts";
+import { type Accesses, findAccesses, isPrivate, namedVariables, storesWhole } from "./accesses.ts";
 import type { Optimizer } from "./context.ts";
 import { canPromote, promote } from "./promote.ts";
 import { heldAt, isConstant, isFixedLoad, isOpaque } from "./values.ts";
@@ -22,15 +23,15 @@ function onlyValue(module: SsaModule, { loads, stores, others, functions }: Acce
   // An index that is free to roam in an array of our own may be forbidden in an input.
   if (!isTable && !(isFixed && addressOf(value).ref.storage === "uniform")) return null;
   const users = new Set(loads);
-  const owner = [...functions].find(({ body }) => isWithin(store, body)) as SsaFunction;
+  const owner = functions.find(({ body }) => isWithin(store, body)) as SsaFunction;
   // Other functions may read it only if it is set before `main` calls any.
-  if (functions.size > 1 && (owner !== module.main || store.region !== owner.body)) return null;
+  if (functions.length > 1 && (owner !== module.main || store.region !== owner.body)) return null;
   let isSet = false;
   let isAlwaysSet = true;
   forEachInstruction(owner.body, (node) => {
     isSet ||= node === store;
     if (users.has(node)) isAlwaysSet &&= isSet && isWithin(node, store.region);
-    else if (node.kind === "call" && functions.size > 1) isAlwaysSet &&= isSet;
+    else if (node.kind === "call" && functions.length > 1) isAlwaysSet &&= isSet;
   });
   return isAlwaysSet ? value : null;
 }
@@ -42,7 +43,7 @@ function isWithin(node: Instruction, outer: Instruction["region"]): boolean {
 }
 
 /** Makes each load of a variable read a constant, or another variable that never changes. */
-export function forwardLoads({ module, exact }: Optimizer, { loads, functions }: Accesses, source: Value): void {
+export function forwardLoads(module: SsaModule, { loads, functions }: Accesses, source: Value): void {
   for (const subject of functions) {
     const builder = new Builder(module, subject);
     const replacements = new Map<Value, Value>();
@@ -58,10 +59,11 @@ export function forwardLoads({ module, exact }: Optimizer, { loads, functions }:
         const outerPath = address.operands.map((index) => builder.constant(index.type, index.ref as number[]));
         value = builder.load(builder.address(address.ref, [...outerPath, ...path]));
       }
-      replacements.set(load, heldAt(builder, value, load.precision, exact));
+      replacements.set(load, heldAt(builder, value, load.precision));
       remove(load);
     }
     replaceValues(subject, replacements);
+    invalidate(subject);
   }
 }
 
@@ -78,7 +80,7 @@ function removeCopiesAndDeadStores(context: Optimizer, all: ReadonlyMap<Variable
         continue;
       const value = onlyValue(context.module, accesses);
       if (value === null) continue;
-      forwardLoads(context, accesses, value);
+      forwardLoads(context.module, accesses, value);
     }
     for (const store of accesses.stores.splice(0)) remove(store);
     accesses.loads.length = 0;
@@ -103,7 +105,7 @@ export function simplifyVariables(context: Optimizer): boolean {
 
 /** Drops the declarations of private variables that no code names. */
 export function removeUnusedVariables({ module }: Optimizer): boolean {
-  const named = findAccesses(module);
+  const named = namedVariables(module);
   const stays = (variable: Variable): boolean =>
     named.has(variable) || !isPrivate(variable) || (variable.flags & Flag.const) !== 0;
   let changed = !module.globals.every(stays);

@@ -2,14 +2,13 @@ import { Flag, NO_LAYOUT } from "../../lang/qualifiers.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { innermost, isNumeric } from "../../lang/types.ts";
 import type { LinkedProgram } from "../../link/program.ts";
+import { invalidate } from "../../ssa/analyses/cache.ts";
 import { Builder } from "../../ssa/builder.ts";
 import { zeroOf } from "../../ssa/constants.ts";
-import { remove } from "../../ssa/edit.ts";
 import type { SsaFunction, SsaModule, Value } from "../../ssa/nodes.ts";
-import { forEachInstruction } from "../../ssa/queries.ts";
-import { sweep } from "../../ssa/sweep.ts";
+import { addressOf } from "../../ssa/queries.ts";
 import type { Variable } from "../../tree/nodes.ts";
-import { type Accesses, findAccesses, storesWhole } from "./accesses.ts";
+import { type Accesses, findAccesses, namedVariables, storesWhole } from "./accesses.ts";
 import type { Optimizer } from "./context.ts";
 import { forwardLoads } from "./variables.ts";
 
@@ -24,29 +23,20 @@ export function areNeighbours({ stage: from }: { stage: Stage }, { stage: to }: 
   return (from === "tess-control") === (to === "tess-evaluation");
 }
 
-/** Makes an output a variable that only its own stage sees. Says whether that could be done. */
+/** Makes an output a private variable, whose stores go if nothing reads it. Says whether that could be done. */
 function withdraw(module: SsaModule, output: Variable, accesses: Accesses | undefined): boolean {
   const isRead = accesses !== undefined && accesses.loads.length > 0;
   if (isRead && (module.stage === "tess-control" || innermost(output.type).kind === "block")) return false;
-  module.globals = module.globals.filter((variable) => variable !== output);
-  if (!isRead) {
-    for (const store of accesses?.stores ?? []) remove(store);
-    for (const subject of accesses?.functions ?? []) sweep(subject);
-    return true;
-  }
   const own: Variable = { ...output, storage: "global", flags: output.flags & Flag.precise, layout: NO_LAYOUT };
-  module.globals.push(own);
-  for (const { body } of accesses.functions) {
-    forEachInstruction(body, (node) => {
-      if (node.kind === "address" && node.ref === output) node.ref = own;
-    });
-  }
+  module.globals[module.globals.indexOf(output)] = own;
+  for (const node of accesses === undefined ? [] : [accesses.loads, accesses.stores].flat()) addressOf(node).ref = own;
+  for (const subject of accesses?.functions ?? []) invalidate(subject);
   return true;
 }
 
 /** Removes the inputs that `consumer` does not read, and the outputs that then feed nothing. */
 export function removeDeadVaryings(program: LinkedProgram, producer: SsaModule, consumer: SsaModule): boolean {
-  const read = findAccesses(consumer);
+  const read = namedVariables(consumer);
   const written = findAccesses(producer);
   const inputs = new Map(program.varyings.map(({ output, input }) => [output, input]));
   const captured = new Set(program.captures.map(({ variable }) => variable));
@@ -86,10 +76,10 @@ export function propagateConstantVaryings(program: LinkedProgram, producer: SsaM
     if (accesses === undefined || accesses.others.length > 0 || !isNumeric(input.type) || input.type !== output.type)
       continue;
     // Interpolating between equal values may change the last bit.
-    if (consumer.exact && ((input.flags & Flag.flat) === 0 || /low|medium/.test(`${output.precision}`))) continue;
+    if (consumer.exact && (input.flags & Flag.flat) === 0) continue;
     const value = constantOutput(producer, output, written.get(output));
     if (value === null) continue;
-    forwardLoads(consumer, accesses, value);
+    forwardLoads(consumer.module, accesses, value);
     changed = true;
   }
   return changed;

@@ -7,6 +7,7 @@ import { calleesFirst, calleesOf } from "../calls.ts";
 import { cloneModule } from "../clone.ts";
 import { constantExpression } from "../constants.ts";
 import type { SsaFunction, SsaModule, Subroutine } from "../nodes.ts";
+import { sweep } from "../sweep.ts";
 import { assignByParts } from "./arrays.ts";
 import { Raising } from "./context.ts";
 import { declareLocals } from "./declare.ts";
@@ -82,10 +83,12 @@ function raiseFunction(context: Raising, name: string): UserFunction {
 
 /** A tree that does what a module does, and is legal in its dialect. The module is not changed. */
 export function raise(original: SsaModule): Module {
-  return raiseInPlace(cloneModule(original), "readable");
+  const module = cloneModule(original);
+  for (const subject of module.functions) sweep(subject);
+  return raiseInPlace(module, "readable");
 }
 
-/** `compact` is for a minifier: it gives up the author's names for fewer variables. The module is used up. */
+/** `compact` is for a minifier: it gives up the author's names for fewer variables. The module must have been swept, and is used up. */
 export function raiseInPlace(module: SsaModule, style: "readable" | "compact"): Module {
   const initialValues = takeInitialValues(module);
   if (module.startup !== null) module.functions = calleesFirst([module.startup, ...module.functions], calleesOf);

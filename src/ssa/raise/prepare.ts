@@ -1,12 +1,12 @@
 import { indexedLength, type NumericType, Trait, UNSIZED } from "../../lang/types.ts";
-import { factsOf, invalidate } from "../analyses/cache.ts";
-import { type Counter, LOOPS } from "../analyses/loops.ts";
+import { invalidate } from "../analyses/cache.ts";
 import { Builder } from "../builder.ts";
 import { partsOfConstant, type TypedConstant } from "../constants.ts";
-import type { Instruction, Jump, Loop, SsaFunction, SsaModule, Value } from "../nodes.ts";
-import { constantNumber, forEachInstruction, isInside, stepsOf } from "../queries.ts";
-import { sweep } from "../sweep.ts";
+import type { Instruction, SsaFunction, SsaModule, Value } from "../nodes.ts";
+import { constantNumber, forEachInstruction, stepsOf } from "../queries.ts";
+
 import { flattenIndices } from "./indices.ts";
+import { prepareLoopExits } from "./loop-exits.ts";
 import { keepPrecision } from "./precision.ts";
 import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
 
@@ -46,26 +46,6 @@ function prepareConstants(builder: Builder, node: Instruction): void {
   });
 }
 
-/**
- * The test of a counted loop goes in its header, where nothing can be copied on the way out. So each value that
- * leaves there gets a parameter of its own, which will share a variable with the result.
- */
-function carryExitValues(builder: Builder, loop: Loop, exit: Jump, { index }: Counter): void {
-  const [body, continuing] = loop.regions;
-  const repeat = continuing.last as Jump;
-  const taken = new Set<Value>([index]);
-  exit.operands.forEach((value, position) => {
-    const result = loop.results[position];
-    const own = value.kind === "parameter" ? body.parameters.indexOf(value) : -1;
-    const canShare = own >= 0 && !taken.has(value) && value.precision === result.precision;
-    taken.add(value);
-    if (canShare || (own < 0 && isInside(value, loop))) return;
-    loop.operands.push(own < 0 ? value : loop.operands[own]);
-    repeat.operands.push(own < 0 ? value : repeat.operands[own]);
-    exit.operands[position] = builder.parameter(body, result);
-  });
-}
-
 export function dropNames({ body }: SsaFunction): void {
   for (const parameter of body.parameters) parameter.name = "";
   forEachInstruction(body, (node) => {
@@ -81,15 +61,14 @@ export function dropNames({ body }: SsaFunction): void {
 
 export function prepareFunction(module: SsaModule, subject: SsaFunction): void {
   const builder = new Builder(module, subject);
-  sweep(subject);
-  if (hasOnlyCountedLoops(module.dialect)) flattenIndices(builder);
+  if (hasOnlyCountedLoops(module.dialect)) {
+    flattenIndices(builder);
+    prepareLoopExits(builder);
+  }
   forEachInstruction(subject.body, (instruction) => {
     clampIndices(builder, instruction);
     prepareConstants(builder, instruction);
   });
   keepPrecision(builder);
-  for (const [loop, { test, counter }] of hasOnlyCountedLoops(module.dialect) ? factsOf(subject, LOOPS) : []) {
-    if (test !== null && counter !== null) carryExitValues(builder, loop as Loop, test.exit, counter);
-  }
   invalidate(subject);
 }
