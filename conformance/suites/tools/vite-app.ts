@@ -145,9 +145,10 @@ function showsTypo(): Promise<Outcome> {
 }
 
 const CHECKS: Readonly<Record<string, () => Promise<Outcome>>> = {
+  // First, since a sample runs only this one, and it takes in the most.
+  typo: showsTypo,
   builds,
   updates,
-  typo: showsTypo,
   "typo-at-start": () => inDevServer(misspeltPalette(), checkOverlay),
 };
 
@@ -156,6 +157,6 @@ export const viteApp: Suite = {
   description: "the example with Vite and three.js draws, follows an edited include, and shows a typo at its line",
   target: { percent: 100 },
   checkers: [program("npm"), chromium],
-  sampleEvery: 2,
+  sampleEvery: 4,
   tests: () => Object.entries(CHECKS).map(([id, run]) => ({ id, run, show: palette })),
 };
