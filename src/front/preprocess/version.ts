@@ -18,7 +18,7 @@ export function defaultEnvironment({ number, profile }: Version): Environment {
 }
 
 /** The version that `text`, which follows `#version`, names; or else why it names none. */
-function parseVersion(text: string): Version | string {
+export function parseVersion(text: string): Version | string {
   const [, digits, profile] = /^(\d+)(?: (es|core|compatibility))?$/.exec(text) ?? [];
   const number = Number(digits);
   if (ES_VERSIONS.includes(number)) {
@@ -33,7 +33,7 @@ function parseVersion(text: string): Version | string {
 }
 
 /** What an environment takes, if it does not take this version. */
-function versionsInstead({ number, profile }: Version, env: Environment | undefined): string | undefined {
+export function versionsInstead({ number, profile }: Version, env: Environment | undefined): string | undefined {
   const es = profile === "es";
   if (env === "webgl1" && !(es && number === 100)) return "only `#version 100`";
   if (env === "webgl2" && !(es && number <= 300)) return "`#version 100` and `#version 300 es`";
