@@ -5,7 +5,12 @@ import { blankCode, changeCode, quotedName, renames } from "./text.ts";
 
 /** What Babylon.js does on WebGL 2: it converts a shader in the style of GLSL ES 1.00 to 3.00. */
 
-const MACROS = { WEBGL2: "", SHADER_NAME: "babylon", NUM_BONE_INFLUENCERS: 0, NUM_MORPH_INFLUENCERS: 0 };
+const MACROS: Readonly<Record<string, string | number>> = {
+  WEBGL2: "",
+  SHADER_NAME: "babylon",
+  NUM_BONE_INFLUENCERS: 0,
+  NUM_MORPH_INFLUENCERS: 0,
+};
 
 /** These are part of GLSL ES 3.00, so Babylon removes their directives. */
 const ABSORBED_EXTENSION =

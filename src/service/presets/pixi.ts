@@ -3,7 +3,7 @@ import { blankCode, ES_300_TYPES, highPrecisionFor, renames } from "./text.ts";
 
 /** What PixiJS's `GlProgram` adds. It reads both stages as GLSL ES 1.00 unless the fragment shader says otherwise. */
 
-const MACROS = { SHADER_NAME: "pixi" };
+const MACROS: Readonly<Record<string, string | number>> = { SHADER_NAME: "pixi" };
 
 function floatPrecision({ stage }: Subject): string {
   return `precision ${stage === "vertex" ? "highp" : "mediump"} float;`;
