@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathOf, program, testData } from "../../conformance/environment.ts";
@@ -8,17 +8,40 @@ import { type Benchmark, markdownTable, type Settings } from "../tools/benchmark
 import { distPath } from "../tools/subjects.ts";
 import { cpuTimeOfProgram } from "../tools/timing.ts";
 
-/** By the clock, since that is what a person waits for. The peer's time is its CPU's, which is never more. */
+/** A person waits by the clock, but CPU time holds on a busy machine too. Both are given. */
 
 const glslang = program("glslang");
 const NAME = "largest.frag";
 const WARM_UP_EDITS = 20;
 const EDITS_A_ROUND = 10;
 
-async function clockTime(work: () => Promise<unknown>): Promise<number> {
+async function clockTime(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+/** Of all the threads of another process, in steps of 10 ms. Only Linux tells. */
+function cpuTimeSoFar(pid: number | undefined): number {
+  const path = `/proc/${pid}/stat`;
+  if (!existsSync(path)) return Number.NaN;
+  const [user, system] = readFileSync(path, "utf8").split(") ")[1].split(" ").slice(11, 13);
+  return 10 * (Number(user) + Number(system));
+}
+
+/** The times of one subject: each by the clock, and all together of the CPU. */
+class Samples {
+  private readonly clock: number[] = [];
+  private cpu = 0;
+
+  add(clock: number, cpu: number): void {
+    this.clock.push(clock);
+    this.cpu += cpu;
+  }
+
+  figures(): number[] {
+    return [median(this.clock), this.cpu / this.clock.length];
+  }
 }
 
 function median(times: readonly number[]): number {
@@ -56,28 +79,35 @@ async function compare({ dataFolder, rounds }: Settings, folder: string): Promis
     ["Edit to an error", () => edit(client, line, `v${count++} = 1.0;\n`, "undeclared")],
     ["Completion after an edit", () => client.request("completion", NAME, { position })],
   ]);
-  const times = new Map([...subjects.keys()].map((subject): [string, number[]] => [subject, []]));
-  const peerTimes: number[] = [];
+  const peer = new Samples();
+  const samples = new Map([["One native glslang call on the fragment shader", peer]]);
+  const sample = async (subject: string, work: () => Promise<unknown>): Promise<void> => {
+    const before = cpuTimeSoFar(client.server.pid);
+    const clock = await clockTime(work);
+    if (!samples.has(subject)) samples.set(subject, new Samples());
+    samples.get(subject)?.add(clock, cpuTimeSoFar(client.server.pid) - before);
+  };
   try {
     await client.initialize();
-    const opening = await clockTime(() => client.open(NAME, source).then(() => client.diagnostics(NAME)));
+    await sample("First diagnostics of a new server", () =>
+      client.open(NAME, source).then(() => client.diagnostics(NAME)),
+    );
     for (let index = -WARM_UP_EDITS; index < rounds * EDITS_A_ROUND; index++) {
-      for (const [subject, work] of subjects) {
-        const time = await clockTime(work);
-        if (index >= 0) times.get(subject)?.push(time);
-      }
-      if (index >= 0) peerTimes.push(cpuTimeOfProgram(pathOf(glslang), [join(folder, NAME)]));
+      for (const [subject, work] of subjects) await (index < 0 ? work() : sample(subject, work));
+      if (index < 0) continue;
+      const start = performance.now();
+      const cpu = cpuTimeOfProgram(pathOf(glslang), [join(folder, NAME)]);
+      peer.add(performance.now() - start, cpu);
     }
-    times.set("First diagnostics of a new server, once", [opening]);
   } finally {
     await client.stop();
   }
 
-  const peer = median(peerTimes);
-  const rows = [["One native glslang call on the fragment shader", peerTimes] as const, ...times].map(
-    ([subject, all]) => [subject, median(all).toFixed(1), Math.min(...all).toFixed(1), (median(all) / peer).toFixed(2)],
-  );
-  const table = markdownTable(["Subject", "Median, ms", "Least, ms", "Of glslang's time"], rows);
+  const rows = [...samples].map(([subject, own]) => [
+    subject,
+    ...own.figures().flatMap((time, column) => [time.toFixed(1), (time / peer.figures()[column]).toFixed(2)]),
+  ]);
+  const table = markdownTable(["Subject", "Clock, median ms", "Of glslang's", "CPU, mean ms", "Of glslang's"], rows);
   return `${table}\n\nThe shader is ${largest.id}.frag, of ${Buffer.byteLength(largest.fragment)} bytes.`;
 }
 

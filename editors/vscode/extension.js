@@ -63,10 +63,14 @@ function createDebugAdapterDescriptor(session) {
 }
 
 export function activate(context) {
+  const [usual] = context.extension.packageJSON.contributes.debuggers[0].initialConfigurations;
+  // With no launch.json, the editor asks with an empty configuration.
+  const resolveDebugConfiguration = (_folder, configuration) => (configuration.type ? configuration : { ...usual });
   context.subscriptions.push(
     vscode.commands.registerCommand("tepui.restart", () => inTurn(stop, start)),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("tepui") && inTurn(stop, start)),
     vscode.workspace.onDidOpenTextDocument(() => inTurn(start)),
+    vscode.debug.registerDebugConfigurationProvider("tepui", { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory("tepui", { createDebugAdapterDescriptor }),
   );
   return inTurn(start);

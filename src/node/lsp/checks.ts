@@ -86,6 +86,7 @@ export class Checks {
 
   /** The shader that gives a piece its meaning, if it needs one. */
   hostOf(path: string): string | undefined {
+    if (isWhole(this.workspace, path)) return undefined;
     if (this.pending.has(path)) this.run(path);
     return this.checks.get(path)?.host;
   }

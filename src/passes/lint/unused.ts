@@ -42,32 +42,27 @@ function usagesIn(statements: Statement[]): Map<Variable, Usage> {
 }
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
-const WORD = /(?<![\w.])[A-Za-z_]\w*/g;
 const HIDES_CODE = /^[ \t]*#[ \t]*(?:if|define|include)/m;
 
-/** A stretch of source text, with all that it includes. */
-class Text {
-  /** Whether the preprocessor may have left something of it out. */
-  readonly mayHideCode: boolean;
-  readonly wordCounts = new Map<string, number>();
-
-  constructor(pieces: readonly string[]) {
-    const code = pieces.join("\n").replace(COMMENT, " ");
-    this.mayHideCode = HIDES_CODE.test(code);
-    if (!this.mayHideCode) return;
-    for (const [word] of code.matchAll(WORD)) this.wordCounts.set(word, (this.wordCounts.get(word) ?? 0) + 1);
-  }
+/** Without comments; empty if the preprocessor can have left nothing of it out. */
+function doubtfulCode(pieces: readonly string[]): string {
+  const text = pieces.join("\n");
+  return HIDES_CODE.test(text) ? text.replace(COMMENT, " ") : "";
 }
 
-/** The text of a function, or else that of the whole shader. */
-function textOf(sources: SourceTable, owner: Span | null): Text {
+function countMentions(code: string, name: string): number {
+  return code.match(new RegExp(`(?<![\\w.])${name}\\b`, "g"))?.length ?? 0;
+}
+
+/** The doubtful code of a function, with what it may include, or else that of the whole shader. */
+function textOf(sources: SourceTable, owner: Span | null): string {
   const file = owner && sources.regionAt(owner.start);
   if (owner === null || !(file instanceof SourceFile) || sources.regionAt(owner.end) !== file) {
-    return new Text(sources.files.map(({ text }) => text));
+    return doubtfulCode(sources.files.map(({ text }) => text));
   }
   const own = file.text.slice(owner.start - file.base, owner.end - file.base);
   const others = /#[ \t]*include/.test(own) ? sources.files.filter((other) => other.base > file.base) : [];
-  return new Text([own, ...others.map(({ text }) => text)]);
+  return doubtfulCode([own, ...others.map(({ text }) => text)]);
 }
 
 function isCandidate(variable: Variable, isWholeShader: boolean): boolean {
@@ -80,7 +75,7 @@ function isCandidate(variable: Variable, isWholeShader: boolean): boolean {
 
 export function checkUnusedVariables(linter: Linter): void {
   const { module, library } = linter.stage;
-  const texts = new Map<Span | SourceTable, Text>();
+  const texts = new Map<Span | SourceTable, string>();
   for (const [variable, { owner, mentions, isRead }] of usagesIn(module.statements)) {
     // The tree keeps no expression for an array's size, nor for a layout's value.
     const isFolded = mentions === 0 && (variable.flags & Flag.Used) !== 0;
@@ -89,7 +84,7 @@ export function checkUnusedVariables(linter: Linter): void {
     const text = texts.get(owner ?? sources) ?? textOf(sources, owner);
     texts.set(owner ?? sources, text);
     // Another set of defines may use it.
-    if (text.mayHideCode && (text.wordCounts.get(name) ?? 0) > mentions + 1) continue;
+    if (countMentions(text, name) > mentions + 1) continue;
     const fault = mentions === 0 ? "is never used" : "is set, but never read";
     linter.warn("unused-variable", variable, `\`${name}\` ${fault}`);
   }
