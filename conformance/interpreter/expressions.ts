@@ -208,6 +208,10 @@ export abstract class Evaluator {
 
   private builtIn({ ref, operands, type }: BuiltInCall, precision: Precision): Scalars {
     const args = operands.map((operand) => this.operand(operand, ref.precision === "highest" ? precision : null));
+    if (ref.name === "modf") {
+      const whole = this.store(this.placeOf(operands[1]), args[0].map(Math.trunc));
+      return args[0].map((x, at) => (Number.isFinite(x) ? x - whole[at] : 0));
+    }
     if (ref.texture !== null) return this.rounded(sample(args), type);
     if (ref.evaluate === null) throw new Error(`the interpreter cannot call ${ref.name}`);
     if (type.scalar !== "float") return evaluateOverload(ref, args) as Scalars;

@@ -10,6 +10,8 @@ export interface Profile {
   readonly inexact: boolean;
   /** Whether some floats are `mediump`. */
   readonly mixedPrecision: boolean;
+  /** A small program has about half the statements. */
+  readonly isSmall: boolean;
 }
 
 export interface Variable {
@@ -135,7 +137,7 @@ export class Context {
   precisionFor(type: Type): string {
     const { scalar } = isArray(type) ? type.element : type;
     if (!this.profile.mixedPrecision || scalar !== "float") return "";
-    return this.random.pick(["", "highp ", "highp ", "mediump "]);
+    return this.random.pick(["", "", "highp ", "highp ", "highp ", "mediump ", "mediump "]);
   }
 
   vectorType(scalar: Scalar): Type {

@@ -47,7 +47,9 @@ function createInterface(context: Context): Interface {
   const uniforms = types.map((type, at) => declared(context, "aei".charAt(at), type));
   const varyings = Array.from({ length: random.between(1, 4) }, (_, at) => {
     const isFlat = !context.isLegacy && random.chance(15);
-    const usual = random.chance(10) ? arrayOf(float, 2) : context.vectorType("float");
+    const usual = random.chance(10)
+      ? random.pick([arrayOf(float, 2), numeric("float", 2, 2)])
+      : context.vectorType("float");
     return declared(
       context,
       `io${at}`,
@@ -76,14 +78,16 @@ function prelude(context: Context, { uniforms, hasBlock, hasSampler }: Interface
   }
   for (let count = random.below(3); count > 0; count--) {
     const type = context.valueType();
+    const mayVary = profile.version === "450" && random.chance(30);
+    const initial = mayVary ? context.purely(() => fullValue(context, type, 1)) : constant(context, type);
     const { name, isWritable } = context.declare({
       name: context.freshName("g"),
       type,
-      isWritable: random.chance(80),
+      isWritable: mayVary || random.chance(80),
       isGlobal: true,
     });
     const head = `${isWritable ? "" : "const "}${context.precisionFor(type)}${declarator(type, name)}`;
-    parts.push(statement(`${head} = `, constant(context, type), ";"));
+    parts.push(statement(`${head} = `, initial, ";"));
   }
   return parts;
 }
@@ -111,13 +115,13 @@ function code(context: Context, outputs: readonly Variable[], first: string, las
   });
   const [main, ...others] = outputs.map((output) => ({ ...output, isWritable: true }));
   const written = [main, ...others.filter(() => random.chance(65))].map((output) => context.declare(output));
-  const isSmall = context.stage === "vertex";
+  const isSmall = context.stage === "vertex" || context.profile.isSmall;
   const functions = Array.from({ length: random.below(isSmall ? 2 : 4) }, () => functionDefinition(context));
   const flow: Flow = { depth: 2, result: null, jumps: [], taken: new Set() };
   const body = [
     ...derivatives(context),
     ...Array.from({ length: random.between(1, 2) }, () => declaration(context, flow)),
-    ...statements(context, flow, random.between(2, isSmall ? 3 : 5)),
+    ...statements(context, flow, isSmall ? random.between(1, 3) : random.between(2, 5)),
     ...digest(context, written),
   ];
   return [...functions, `void main() {\n${first}`, ...start, ...body, `${last}}\n`];
@@ -135,6 +139,7 @@ function vertexShader(context: Context, shared: Interface): Piece {
     parts.push(statement(`${input} ${attribute.text};`));
   }
   parts.push(`${input} highp vec4 position;\n`, ...varyingDeclarations(shared.varyings, output));
+  if (context.random.chance(5)) parts.push(statement("invariant gl_Position;"));
   return text(...parts, ...code(context, shared.varyings, "gl_Position = position;\n", ""));
 }
 
@@ -144,7 +149,9 @@ function fragmentShader(context: Context, shared: Interface, forCanvas: boolean)
   const varyings = shared.varyings.filter((_, at) => at === 0 || random.chance(85));
   parts.push(...varyingDeclarations(varyings, isLegacy ? "varying" : "in"));
   for (const varying of varyings) context.declare(varying);
-  const names = isLegacy ? ["gl_FragColor"] : ["color", "second", "third"].slice(0, forCanvas ? 1 : 3);
+  const names = isLegacy
+    ? ["gl_FragColor"]
+    : ["color", "second", "third"].slice(0, forCanvas ? 1 : random.between(1, 3));
   if (!isLegacy) parts.push(...names.map((name, at) => `layout(location = ${at}) out highp vec4 ${name};\n`));
   const outputs = names.map((name) => ({ name, type: vec4, isWritable: true, isGlobal: true }));
   const fold = forCanvas ? `${names[0]} = abs(fract(${names[0]} * 0.25 + 0.125) * 2.0 - 1.0);\n` : "";
@@ -168,12 +175,13 @@ function computeShader(context: Context, shared: Interface): Piece {
 
 function chooseOptions(random: Random, given: Partial<ProgramOptions>): ProgramOptions {
   const version = given.version ?? random.pick<Version>(["100", "300 es", "300 es", "450"]);
-  const usualStages = random.chance(25) ? "vertex and fragment" : "fragment";
+  const usualStages = random.chance(20) ? "vertex and fragment" : "fragment";
   return {
     version,
     stages: version === "450" && random.chance(10) ? "compute" : usualStages,
     inexact: random.chance(35),
     mixedPrecision: version !== "450" && random.chance(35),
+    isSmall: random.chance(70),
     forCanvas: false,
     ...given,
   };

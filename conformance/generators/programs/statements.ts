@@ -51,10 +51,18 @@ export function declaration(context: Context, flow: Flow): Piece {
     context.declare(variable);
     return statement(`${head};\n`, ...parts);
   }
+  if (!context.isLegacy && type.scalar === "float" && type.columns === 1 && random.chance(4)) {
+    const whole = context.freshName("whole");
+    const split = fullValue(context, type);
+    context.declare({ ...variable, name: whole });
+    context.declare(variable);
+    return statement(`${context.precisionFor(type)}${type.name} ${whole};\n${head} = modf(`, split, `, ${whole});`);
+  }
   const isConstant = random.chance(8);
+  const isPrecise = context.profile.version === "450" && type.scalar === "float" && random.chance(3);
   const initial = isConstant ? constant(context, type) : fullValue(context, type);
   context.declare({ ...variable, isWritable: !isConstant });
-  return statement(`${isConstant ? "const " : ""}${head} = `, initial, ";");
+  return statement(`${isConstant ? "const " : isPrecise ? "precise " : ""}${head} = `, initial, ";");
 }
 
 /** Mostly of a type that some variable has, so that whole structs and arrays are copied too. */

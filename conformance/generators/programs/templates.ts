@@ -42,6 +42,7 @@ const groups: readonly Group[] = [
       (($T + $K) + $K); (($T * $K) * $k); (($T + $K) * $K); ($K - ($K - $T)); (($T * $S) * $S); ($T - ($T + $T));
       ($X - $X); ($X + $X); ($X * $X); min($X, $X); ($X - floor($X)); ($X * $T + $X * $T); ($X * $T - $T * $X);
       ($X + ($Y - $X) * $T); ($X * (1.0 - $Y) + $T * $Y); mix($X, $X, $T); (($X + $T) - $X); max($X, -$X); abs($X * $X);
+      ($T * (-1.0)); (0.0 - $T); min(max($T, 0.0), 1.0); max(min($T, 1.0), 0.0); #T(vec4($V.yx, $f, $f)); #T(floor(#T($I)));
       (($X + $Y) * ($Y + $X)); (($X - $Y) + ($Y - $X)); clamp(clamp($T, 0.0, 1.0), 0.25, 2.0); ($T * #T($B))`,
   },
   {
@@ -54,7 +55,8 @@ const groups: readonly Group[] = [
     fits: isFloats,
     needs: "inexact",
     forms: `($T / (abs($T) + 0.5)); ($T / 3.0); ($T / (abs($S) + 1.0)); (1.0 / (1.0 / (abs($T) + 1.0))); ($T * 0.1);
-      ($T + 0.7); sqrt(abs($T)); inversesqrt(abs($T) + 0.25); (1.0 / sqrt(abs($T) + 1.0)); sin($T); cos(-$T); sin(-$T);
+      ($T + 0.7); (($T * 1e-3) * 900.0); (($T * 3.0) / 7.0); (($T / 3.0) * 0.3); ($T * (1.0 / (abs($T) + 1.0)));
+      sqrt(abs($T)); inversesqrt(abs($T) + 0.25); (1.0 / sqrt(abs($T) + 1.0)); sin($T); cos(-$T); sin(-$T);
       atan($T); atan($T, abs($T) + 0.5); asin(fract($T)); exp(min($T, 2.0)); exp2(min($T, 3.0)); log(abs($T) + 0.5);
       log2(exp2(min($T, 3.0))); exp(log(abs($T) + 0.5)); pow(abs($T) + 0.5, $K); pow(#T(2.0), min($T, 3.0));
       pow(abs($T) + 0.25, fract($T)); smoothstep(-1.0, 2.0, $T); smoothstep(#T(0.0), abs($T) + 1.0, $T); radians($T);
@@ -65,7 +67,12 @@ const groups: readonly Group[] = [
   { fits: isFloat, weight: 2, forms: "dot($v, $v); dot($V, #V($k)); ($V).x; ($V * $V).y; ($V + $f)[1]; float($V)" },
   { fits: isFloat, forms: "dot(vec3($f, $k, $f), vec3($k, $k, $k)); ($x < $y ? $x : $y); ($x > 0.0 ? $x : -$x)" },
   { fits: isFloat, forms: "($b ? 1.0 : 0.0); ($b ? 0.0 : 1.0); ($x >= $y ? 1.0 : 0.0); ($b ? $x + $f : $x + $f)" },
-  { fits: isFloat, needs: "inexact", weight: 2, forms: "length($v); distance($v, $v); length($V - $V); sqrt($x * $x)" },
+  {
+    fits: isFloat,
+    needs: "inexact",
+    weight: 2,
+    forms: "length($v); distance($v, $v); length($V - $V); sqrt(dot($X, $X))",
+  },
   { fits: isFloatVector, weight: 3, forms: "($M * $T); ($T * $M)" },
   { fits: (type) => type.name === "vec3", weight: 3, forms: "cross($T, $T); cross($X, $X)" },
   {
@@ -118,7 +125,7 @@ const groups: readonly Group[] = [
   },
   { fits: isSquare, weight: 2, forms: "($T * $T); ($T * $K); ($K * $T)" },
   { fits: isSquare, needs: "modern", forms: "transpose($T); transpose(transpose($T)); outerProduct($F, $F)" },
-  { fits: isMatrix, needs: "modern", forms: "#T(mat4($T)); #T(mat2($T))" },
+  { fits: isMatrix, needs: "modern", forms: "#T(mat4($T)); #T(mat2($T)); #T(mat2(vec4($f, $V.yx, $f)))" },
   { fits: isFloat, needs: "modern", forms: "determinant(mat2($f, $f, $k, $f))" },
 ];
 

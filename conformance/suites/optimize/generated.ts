@@ -2,7 +2,7 @@
 import { toGlsl } from "../../../src/api/glsl.ts";
 import { compile, link } from "../../../src/api/index.ts";
 import { partsOf } from "../../../src/api/program.ts";
-import { reread } from "../../../src/api/verify.ts";
+import { reread, verify } from "../../../src/api/verify.ts";
 import type { LinkedProgram } from "../../../src/link/program.ts";
 import { Verifier } from "../../../src/run/verify/verifier.ts";
 import { chromium, linkInChromium, type WebGlDevice } from "../../checkers/chromium.ts";
@@ -20,6 +20,8 @@ import type { Mode } from "./modes.ts";
 export interface Variant {
   readonly optimize: Mode;
   readonly exact: boolean;
+  readonly renameInterface?: boolean;
+  readonly fixedUniforms?: Record<string, number[]>;
 }
 
 export interface Fault {
@@ -85,6 +87,11 @@ function onInterpreter(source: LinkedProgram, mediump: 16 | 32): Comparer {
 function judgeVariant(built: Program, compare: Comparer, variant: Variant): Verdict {
   const output = toGlsl(built, variant);
   if (!output.ok) return faulty("no output", firstError(output).text, variant);
+  if (variant.fixedUniforms !== undefined) {
+    const { exact, fixedUniforms } = variant;
+    const { ok, message, compared, unstable } = verify(built, output, { exact, fixedUniforms, rounds });
+    return ok ? { fault: null, compared, unstable } : faulty("fixed uniforms", message, variant);
+  }
   const again = reread(built, output);
   const linked = partsOf(again)?.linked;
   if (!linked) return faulty(firstError(again).code, `the output does not build: ${firstError(again).text}`, variant);
@@ -148,7 +155,7 @@ export const inChromium: Trial = {
       const { vertex = "", fragment = "" } = toGlsl(built, variant).stages;
       const { ok, log } = await linkInChromium(device, { vertex, fragment });
       if (!ok) return faulty("refused", `Chromium refuses the output: ${firstLine(log)}`, variant);
-      if (!variant.exact) continue;
+      if (!variant.exact || variant.fixedUniforms !== undefined) continue;
       const share = leastShare(original, await drawScenesInChromium(device, { vertex, fragment }, scenes));
       if (share < wantedShare) return faulty("picture", `only ${(100 * share).toFixed(1)}% of pixels match`, variant);
     }
@@ -156,12 +163,17 @@ export const inChromium: Trial = {
   },
 };
 
-/** Each program is optimized and minified, one of the two with `exact`. */
+/** Each program is optimized and minified, one of the two with `exact`. A few are also specialized and renamed. */
 export function variantsFor(index: number): Variant[] {
-  return [
-    { optimize: "speed", exact: index % 2 === 0 },
-    { optimize: "size", exact: index % 2 === 1 },
+  const exact = index % 2 === 0;
+  const variants: Variant[] = [
+    { optimize: "speed", exact },
+    { optimize: "size", exact: !exact },
   ];
+  if (index % 49 === 48) {
+    variants.push({ optimize: "size", exact, renameInterface: true, fixedUniforms: { a: [0, 1, 0.5, -1.25] } });
+  }
+  return variants;
 }
 
 function showOutput(program: GeneratedProgram, variant: Variant): string {
