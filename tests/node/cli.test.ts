@@ -297,6 +297,12 @@ describe("build's options", () => {
     expect(read("out/a.frag")).not.toContain("tint");
   });
 
+  test("write another version of GLSL", () => {
+    const { tepui } = project({ "a.frag": "uniform lowp vec4 tint; void main() { gl_FragColor = tint; }" });
+    expect(tepui(["build", "a.frag", "--glsl-version", "300 es"]).stdout).toMatch(/^#version 300 es\n.*\bout /s);
+    expect(tepui("build a.frag --target glsl --target-env vulkan").stdout).toMatch(/^#version 450\n.*binding/s);
+  });
+
   test("write WGSL with its layout, as the config says", () => {
     const { tepui, read } = project({ ...PROGRAM, "tepui.config.json": '{ "wgsl": { "groups": { "uniforms": 1 } } }' });
     expect(tepui("build . --target wgsl --out-dir out").stderr).toBe("Wrote 3 files to out\n");
