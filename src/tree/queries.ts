@@ -1,5 +1,5 @@
 import { Flag } from "../lang/qualifiers.ts";
-import { typeName } from "../lang/types.ts";
+import { innermost, typeName } from "../lang/types.ts";
 import type { Binary, Expression, Module, UserFunction, Variable } from "./nodes.ts";
 
 /** The links of a chain such as `a + b - c`, innermost first. The chain starts with `[0].operands[0]`. */
@@ -61,4 +61,11 @@ export function findMain(module: Module): UserFunction | undefined {
 export function signatureText(userFunction: UserFunction): string {
   const parameters = userFunction.parameters.map((parameter) => typeName(parameter.type));
   return `${userFunction.name}(${parameters.join(", ")})`;
+}
+
+/** The names that a variable puts in the global scope. */
+export function namesOf(variable: Variable): string[] {
+  const block = innermost(variable.type);
+  if (block.kind !== "block") return [variable.name];
+  return [block.name, ...(variable.name === "" ? block.fields.map((field) => field.name) : [variable.name])];
 }

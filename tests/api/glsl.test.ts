@@ -16,19 +16,22 @@ test("passes a failure on with the same diagnostics", () => {
   expect(toGlsl(failed)).toMatchObject({ ok: false, stages: {}, diagnostics: failed.diagnostics });
 });
 
-test.each([[{ optimize: "speed" }], [{ optimize: "size" }], [{ version: "300 es" }], [{ version: 100 }]])(
-  "refuses %j, which is not built",
-  (options) => {
-    const { ok, diagnostics, stages } = toGlsl(program, options);
-    expect([ok, diagnostics.map(({ code }) => code), stages]).toEqual([false, ["unsupported-output"], {}]);
-  },
-);
+test.each([
+  [{ version: "300 es" }, "webgl2", /^#version 300 es\n/],
+  [{ version: 100, optimize: "size" }, "webgl1", /^[^#]*void main\(\)\{gl_FragColor=vec4\(1\);\}$/],
+  [{ env: "vulkan", optimize: "speed" }, "vulkan", /layout\(location = 0\) out vec4 c;/],
+])("translates with %j", (options, env, pattern) => {
+  const { fragment } = toGlsl(program, options).stages;
+  expect(fragment).toMatch(pattern);
+  expect(programOf(fragment, { env }).diagnostics).toEqual([]);
+});
 
 test.each([
   [[{}], /program must be a result of link/],
   [[program, { optimise: "none" }], /did you mean `optimize`/],
   [[program, { optimize: true }], /options\.optimize must be/],
   [[program, { version: "300" }], /options\.version must be/],
+  [[program, { version: 120, env: "vulkan" }], /options\.env `vulkan` takes `#version 140`/],
 ])("names a wrong argument", (args, message) => {
   expect(() => toGlsl(...args)).toThrow(TypeError);
   expect(() => toGlsl(...args)).toThrow(message);

@@ -55,7 +55,8 @@ function shortenConstructor(node: Construct): void {
     const [inner] = operand.operands;
     const converts =
       operand.kind === "construct" && operand.operands.length === 1 && operand.type.size === inner.type.size;
-    const isNeedless = converts && operand.type.scalar === node.type.scalar && inner.type.columns === 1;
+    const isNeedless =
+      converts && operand.type.scalar === node.type.scalar && inner.type.columns === 1 && operand.type.columns === 1;
     return isNeedless ? inner : shortenArgument(operand);
   });
   // The last argument may have components to spare.

@@ -166,12 +166,16 @@ function isLoopStep({ region, operands }: Instruction, rewriter: Rewriter): bool
   return isInContinuing && operands[0].kind === "parameter" && hasOnlyCountedLoops(rewriter.builder.module.dialect);
 }
 
+function isHidden({ kind, head }: Pattern, { context }: Rewriter): boolean {
+  return kind === "operation" && context.interfaceNames.has(head);
+}
+
 export function applyRules(rewriter: Rewriter, node: Instruction): Value | null {
   const isFloating = (node.type.traits & Trait.Floating) !== 0;
   for (const rule of rulesFor(operationOf(node))) {
     if (rule.domain === "integer" && isFloating) continue;
     if (!mayApply(rule, node.operands) || (!rule.isExact && rewriter.context.exact)) continue;
-    if (rule.domain === "bool" && node.type !== BOOL) continue;
+    if ((rule.domain === "bool" && node.type !== BOOL) || isHidden(rule.to, rewriter)) continue;
     const match = new Match(rewriter, rule, node);
     if (!match.fitsOperands(rule.from, node) || !match.keepsRange() || isLoopStep(node, rewriter)) continue;
     return splat(rewriter.builder, match.build(rule.to), node.type.rows);

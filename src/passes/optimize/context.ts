@@ -1,6 +1,7 @@
 import { invalidate } from "../../ssa/analyses/cache.ts";
 import type { SsaFunction, SsaModule } from "../../ssa/nodes.ts";
 import type { Supervisor } from "../../ssa/passes.ts";
+import { namesOf } from "../../tree/queries.ts";
 import type { Goal } from "./settings.ts";
 
 /** Changes only the function that it is given, and says whether it did. */
@@ -19,6 +20,8 @@ export class Optimizer {
   readonly goal: Goal;
   /** No rewrite may change a bit of a result. */
   readonly exact: boolean;
+  /** The names of the interface. One of them may hide a built-in function from all that follows it. */
+  readonly interfaceNames: ReadonlySet<string>;
   private readonly supervisor: Supervisor | undefined;
   private budget = GROWTH_BUDGET;
 
@@ -27,6 +30,7 @@ export class Optimizer {
     this.goal = goal;
     this.exact = exact;
     this.supervisor = supervisor;
+    this.interfaceNames = new Set(module.globals.filter(({ storage }) => storage !== "global").flatMap(namesOf));
   }
 
   /** Whether the stage may grow by this many instructions, which then count as added. */

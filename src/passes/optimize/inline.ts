@@ -65,13 +65,23 @@ export class Inliner {
     return (size - CALL_SIZE) * calls <= size + DEFINITION_SIZE + callee.parameters.length;
   }
 
+  /** Its callers may stand after a uniform that has taken the name of a built-in function. */
+  private callsHidden({ body }: SsaFunction): boolean {
+    let calls = false;
+    forEachInstruction(body, (node) => {
+      calls ||= node.kind === "builtin" && this.context.interfaceNames.has(node.ref.name);
+    });
+    return calls;
+  }
+
   private extentOf(callee: SsaFunction): Extent | null {
     let extent = this.extents.get(callee);
     if (extent === undefined) {
       const returns = returnsOf(callee);
       extent = measure(callee.body);
       extent.depth += earlyExitCount(callee.body, returns);
-      if (!canGatherExits(callee.body, returns) || !this.pays(callee, extent)) extent = null;
+      if (!canGatherExits(callee.body, returns) || !this.pays(callee, extent) || this.callsHidden(callee))
+        extent = null;
       this.extents.set(callee, extent);
     }
     return extent;

@@ -1,3 +1,4 @@
+import { builtInOverloads } from "../../lang/builtins/functions.ts";
 import { Flag } from "../../lang/qualifiers.ts";
 import { VOID } from "../../lang/types.ts";
 import { Builder } from "../../ssa/builder.ts";
@@ -5,6 +6,7 @@ import { Copier } from "../../ssa/clone.ts";
 import { place, replaceValues } from "../../ssa/edit.ts";
 import type { Call, Instruction, SsaFunction, Value } from "../../ssa/nodes.ts";
 import { addressOf, forEachInstruction, isCopiedIn, isCopiedOut } from "../../ssa/queries.ts";
+import { namesOf } from "../../tree/queries.ts";
 import type { Optimizer } from "./context.ts";
 import { callsByCallee } from "./inline.ts";
 import { heldAt, isConstant, isFixedLoad, isOpaque, sameValue } from "./values.ts";
@@ -14,6 +16,8 @@ import { heldAt, isConstant, isFixedLoad, isOpaque, sameValue } from "./values.t
 function readsTheSame(a: Value, b: Value): boolean {
   if (!isFixedLoad(a) || !isFixedLoad(b)) return false;
   const [ours, theirs] = [addressOf(a), addressOf(b)];
+  // Such a variable must be declared after the functions that call the built-in.
+  if (namesOf(ours.ref).some((name) => builtInOverloads(name).length > 0)) return false;
   if (ours.ref !== theirs.ref || ours.operands.length !== theirs.operands.length) return false;
   return ours.operands.every((index, step) => isConstant(index) && sameValue(index, theirs.operands[step]));
 }

@@ -4,7 +4,7 @@ import type { LinkedProgram } from "../../link/program.ts";
 import type { SsaModule } from "../../ssa/nodes.ts";
 import { forEachInstruction } from "../../ssa/queries.ts";
 import { Optimizer } from "./context.ts";
-import { fixUniforms } from "./fix-uniforms.ts";
+import { fixUniforms, UnfixableUniform } from "./fix-uniforms.ts";
 import { finish, improve } from "./pipeline.ts";
 import type { OptimizeSettings } from "./settings.ts";
 import { areNeighbours, propagateConstantVaryings, removeDeadVaryings } from "./varyings.ts";
@@ -33,7 +33,9 @@ export function optimizeProgram(
   settings: OptimizeSettings,
 ): void {
   const stages = modules.map((module, index) => {
-    if (program.stages[index].library) return null;
+    const { library } = program.stages[index];
+    if (library && settings.fixedUniforms.size > 0) throw new UnfixableUniform("a library is not optimized");
+    if (library) return null;
     return new Optimizer(module, settings.goal, settings.exact || asksForExactness(module), settings.supervisor);
   });
   const consumerOf = (index: number): Optimizer | null => {

@@ -1,9 +1,9 @@
 import { Flag } from "../../lang/qualifiers.ts";
 import { innermost } from "../../lang/types.ts";
 import type { Expression, Statement, UserFunction, Variable } from "../../tree/nodes.ts";
-import { findExpression, rootVariable, writesOperand } from "../../tree/queries.ts";
+import { findExpression, namesOf, rootVariable, writesOperand } from "../../tree/queries.ts";
 import type { Local, Raising } from "./context.ts";
-import { namesOf } from "./globals.ts";
+
 import { Names } from "./names.ts";
 import { declarationOf } from "./trees.ts";
 

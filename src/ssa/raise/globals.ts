@@ -23,6 +23,7 @@ import {
   type UserFunction,
   type Variable,
 } from "../../tree/nodes.ts";
+import { namesOf } from "../../tree/queries.ts";
 import { visitExpression } from "../../tree/visit.ts";
 import { constantExpression } from "../constants.ts";
 import { copySettings, hasPrecision } from "../create.ts";
@@ -37,13 +38,6 @@ interface Qualified {
   readonly type: Type;
   readonly precision: Precision;
   readonly flags: number;
-}
-
-/** The names that a variable puts in the global scope. */
-export function namesOf(variable: Variable): string[] {
-  const block = innermost(variable.type);
-  if (block.kind !== "block") return [variable.name];
-  return [block.name, ...(variable.name === "" ? block.fields.map((field) => field.name) : [variable.name])];
 }
 
 function precisionClass(type: Type): Type | null {

@@ -37,6 +37,7 @@ test("every float reads back as itself, and as a float", () => {
 test.each([
   ["color = vec4(x, 1.0, -2.0, 0.5);", "color=vec4(x,1,-2,.5);"],
   ["color = vec4(float(n), x, v.rg);", "color=vec4(n,x,v);"],
+  ["color = vec4(mat3(mat2(v)) * v.xyz, x);", "color=vec4(mat3(mat2(v))*v.xyz,x);"],
   ["color = v.abgr * (x / y);", "color=x/y*v.wzyx;"],
   ["color = v + -1.5 - (-x * y);", "color=v-1.5- -x*y;"],
   ["color = v; if (x > 0.0) { if (y > 0.0) { discard; } }", "if(x>0.&&y>0.)discard;color=v;"],

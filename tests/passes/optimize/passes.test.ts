@@ -171,6 +171,13 @@ describe("what WebGL demands of the output", () => {
     expect(small(source)).not.toContain(";;");
   });
 
+  test("no built-in function is called where a uniform hides it", () => {
+    const source = `${ES1}float size(vec2 a) { return length(a); } uniform float length; uniform vec2 fract;
+      void main() { gl_FragColor = vec4(sqrt(dot(fract, fract)) + length, size(fract), mod(fract, 1.0)); }`;
+    expect(fast(source)).toContain("mod(fract, 1.0)");
+    expect(small(source)).toMatch(/length\(.*float length/);
+  });
+
   test("a step of zero stays a step", () => {
     expect(
       fast(
