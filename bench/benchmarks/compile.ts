@@ -8,7 +8,7 @@ import { type Benchmark, markdownTable, megabytesPerSecond, type Settings } from
 import { importDist, importPeer } from "../tools/subjects.ts";
 import { cpuTime, cpuTimeOfProgram, leastOfRounds, type Measure, warmUp } from "../tools/timing.ts";
 
-interface ShaderFile {
+export interface ShaderFile {
   readonly path: string;
   readonly stage: "vertex" | "fragment";
   readonly env: "webgl1" | "webgl2";
@@ -37,7 +37,7 @@ function writeShader(path: string, source: string, stage: ShaderFile["stage"], e
 }
 
 /** glslang has a built-in `average` in every version, so three.js's function is renamed for everybody. */
-function writeCorpus(corpus: string, folder: string): ShaderFile[] {
+export function writeCorpus(corpus: string, folder: string): ShaderFile[] {
   return readCorpus(corpus).flatMap((entry, index) =>
     (["vertex", "fragment"] as const).map((stage) => {
       const source = entry[stage].replace(/\baverage\b/g, "average_");
@@ -59,7 +59,7 @@ function acceptedByGlslang(files: readonly ShaderFile[]): ShaderFile[] {
   return files.filter((file) => !refused.has(file.path));
 }
 
-function glslangMatch(candidates: readonly ShaderFile[], folder: string): Match {
+export function glslangMatch(candidates: readonly ShaderFile[], folder: string): Match {
   const files = acceptedByGlslang(candidates);
   // An empty shader of each kind makes it build all the tables of built-ins that the corpus needs.
   const empty = ["100", "300 es"].flatMap((version, index) =>

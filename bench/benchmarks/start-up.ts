@@ -31,6 +31,31 @@ const PROBES: Readonly<Record<string, string>> = {
     const ok = (await spglslAngleCompile(input)).valid;`,
 };
 
+/** The same shader in the only form that the other translators take. */
+const PORTED = `#version 450
+layout(binding = 0) uniform texture2D albedo;
+layout(binding = 1) uniform sampler filtering;
+layout(binding = 2) uniform Uniforms { vec3 lightDirection; };
+layout(location = 0) in vec3 normal;
+layout(location = 1) in vec2 uv;
+layout(location = 0) out vec4 color;
+${SHADER.slice(SHADER.indexOf("void main")).replace("albedo", "sampler2D(albedo, filtering)")}`;
+
+function peerProbe(loader: string): string {
+  return `
+    const translate = await (await import("./tools/wgsl-peers.js")).${loader}();
+    const ok = translate(${JSON.stringify(PORTED)}, "fragment").includes("fn main");`;
+}
+
+const WGSL_PROBES: Readonly<Record<string, string>> = {
+  "tepui, to WGSL": `
+    const { compile, link } = await import(${JSON.stringify(pathToFileURL(distPath("index")))});
+    const { toWgsl } = await import(${JSON.stringify(pathToFileURL(distPath("wgsl")))});
+    const { ok } = toWgsl(link([compile(source, { stage: "fragment" })]));`,
+  "@webgpu/glslang and twgsl": peerProbe("loadTwgsl"),
+  "naga-wasm": peerProbe("loadNaga"),
+};
+
 /** By the clock, since reading files is part of it, and inside the process, so without Node's own start. */
 function timeInNewProcess(probe: string): number {
   const script = `
@@ -43,19 +68,24 @@ function timeInNewProcess(probe: string): number {
   return Number(execFileSync(process.execPath, ["--input-type=module", "-e", script], { cwd: benchFolder }));
 }
 
+/** The first probe is ours. */
+async function rowsOf(probes: Readonly<Record<string, string>>, rounds: number): Promise<string[][]> {
+  const measures = Object.values(probes).map((probe) => (): number => timeInNewProcess(probe));
+  // These are short, so one interruption spoils a round.
+  const times = await leastOfRounds(3 * rounds, measures);
+  return Object.keys(probes).map((name, index) => [
+    name,
+    times[index].toFixed(1),
+    `${(times[index] / times[0]).toFixed(2)}x`,
+  ]);
+}
+
 export const startUp: Benchmark = {
   name: "start-up",
   description: "from import to the first result on a small shader, in a new process",
   async run({ rounds }) {
     installPeers();
-    const measures = Object.values(PROBES).map((probe) => (): number => timeInNewProcess(probe));
-    // These are short, so one interruption spoils a round.
-    const times = await leastOfRounds(3 * rounds, measures);
-    const rows = Object.keys(PROBES).map((name, index) => [
-      name,
-      times[index].toFixed(1),
-      `${(times[index] / times[0]).toFixed(2)}x`,
-    ]);
+    const rows = [...(await rowsOf(PROBES, rounds)), ...(await rowsOf(WGSL_PROBES, rounds))];
     return markdownTable(["Library", "ms", "Of tepui"], rows);
   },
 };

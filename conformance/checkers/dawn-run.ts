@@ -138,6 +138,20 @@ class Session {
   }
 }
 
+const napping = new Int32Array(new SharedArrayBuffer(4));
+let waitingCount = 0;
+
+/** Dawn polls without a pause while it waits, which takes a whole core from the driver. This slows the polling. */
+async function patiently<Result>(work: Promise<Result>): Promise<Result> {
+  const nap = (): void => {
+    if (waitingCount === 0) return;
+    Atomics.wait(napping, 0, 0, 2);
+    setImmediate(nap);
+  };
+  if (waitingCount++ === 0) setImmediate(nap);
+  return work.finally(() => waitingCount--);
+}
+
 async function read(buffer: GPUBuffer): Promise<Buffer> {
   await buffer.mapAsync(GPUMapMode.READ);
   return Buffer.from(buffer.getMappedRange().slice(0));
@@ -201,7 +215,7 @@ function run(
     const session = new Session(device, layout);
     const outputs: GPUBuffer[] = [];
     const log = (await messagesOf(device, () => work(session, outputs))).join("\n");
-    const results = log === "" ? await Promise.all(outputs.map(read)) : [];
+    const results = log === "" ? await patiently(Promise.all(outputs.map(read))) : [];
     session.close();
     return { log, results: results.map((bytes) => deflateRawSync(bytes, { level: 1 }).toString("base64")) };
   });

@@ -38,6 +38,7 @@ function checkSettings(options: WgslOptions, reflection: Reflection | null): voi
     resources: ["an object", isRecord],
     maxVaryings: numberBelow(1024),
   });
+  if (options.groups === undefined && options.resources === undefined) return;
   const checkPart = (path: string, part: unknown, checks: Record<string, OptionCheck>): void => {
     try {
       checkOptions("toWgsl", part, checks);

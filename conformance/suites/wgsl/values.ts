@@ -99,7 +99,7 @@ export const deqpValues: Suite = {
   data: "suites/deqp",
   checkers: [dawn, swiftShader],
   sampleEvery: 200,
-  batchSize: 8,
+  batchSize: 24,
   ...inModes(["none", "speed"], { percent: 99.5 }, ({ folder }, mode) =>
     deqpTests(folder, ["gles2/", "gles3/"], mode, false),
   ),
@@ -111,6 +111,6 @@ export const deqpValuesGles31: Suite = {
   data: "suites/deqp",
   checkers: [dawn, swiftShader],
   sampleEvery: 150,
-  batchSize: 8,
+  batchSize: 24,
   ...inModes(["none"], { percent: 99.5 }, ({ folder }, mode) => deqpTests(folder, ["gles31/"], mode, true)),
 };

@@ -1,5 +1,6 @@
 import { floatToBits } from "../../lang/arithmetic.ts";
 import type { Constant } from "../../lang/constants.ts";
+import { NO_LAYOUT } from "../../lang/qualifiers.ts";
 import {
   type Field,
   FLOAT,
@@ -23,8 +24,10 @@ import { Names } from "./names.ts";
 const MAX_REPEATED_SIZE = 16;
 /** Above this, the shortest digits may lie beyond the largest float, which WGSL refuses. */
 const HUGE_FLOAT = 3e38;
+/** Below this, no whole number is shorter with an exponent. */
+const SMALL_INTEGER = 10000;
 
-const SCALAR_NAMES: Readonly<Record<string, string>> = { float: "f32", int: "i32", uint: "u32", bool: "bool" };
+const FLOAT_NAMES = ["f32", "vec2f", "vec3f", "vec4f"];
 
 interface DeclaredStruct {
   readonly name: string;
@@ -44,8 +47,9 @@ export interface Helper {
 }
 
 export function numericName({ scalar, rows, columns }: NumericType): string {
-  const name = SCALAR_NAMES[scalar];
   if (columns > 1) return `mat${columns}x${rows}f`;
+  if (scalar === "float") return FLOAT_NAMES[rows - 1];
+  const name = scalar === "int" ? "i32" : scalar === "uint" ? "u32" : "bool";
   if (rows === 1) return name;
   return scalar === "bool" ? `vec${rows}<bool>` : `vec${rows}${name[0]}`;
 }
@@ -87,11 +91,13 @@ export class Declarations {
     const members = fields.map(({ name }) => memberNames.global(name));
     const struct = { name: this.names.global(type.name || "Unnamed"), members };
     this.declaredStructs.set(type, struct);
-    const lines = fields.map((field, index) => {
-      const attributes = this.attributes.get(field) ?? placement(field, fields[index + 1]);
-      return `  ${attributes}${members[index]}: ${this.type(field.type)},\n`;
-    });
-    this.structs.push(`struct ${struct.name} {\n${lines.join("")}}`);
+    let text = `struct ${struct.name} {\n`;
+    for (let index = 0; index < fields.length; index++) {
+      const field = fields[index];
+      const attributes = this.attributes.get(field) ?? placement(field, fields.at(index + 1));
+      text += `  ${attributes}${members[index]}: ${this.type(field.type)},\n`;
+    }
+    this.structs.push(`${text}}`);
     return struct;
   }
 
@@ -133,12 +139,25 @@ export class Declarations {
 
   literal(type: Type, value: Constant): string {
     if (type.kind === "scalar") return this.scalar(type.scalar, Number(value[0]));
-    if (type.kind !== "vector" && value.every((scalar) => Object.is(scalar, 0))) return `${this.type(type)}()`;
+    if (type.kind === "vector") return `${this.type(type)}(${this.components(type.scalar, value)})`;
+    if (value.every((scalar) => Object.is(scalar, 0))) return `${this.type(type)}()`;
     const parts =
       type.kind === "matrix"
         ? value.map((scalar) => this.float(Number(scalar)))
         : partsOfConstant({ type, value }).map((part) => this.literal(part.type, part.value));
     return `${this.type(type)}(${parts.join(", ")})`;
+  }
+
+  private components(kind: NumericType["scalar"], value: Constant): string {
+    const first = this.scalar(kind, Number(value[0]));
+    let text = first;
+    let areAlike = true;
+    for (let index = 1; index < value.length; index++) {
+      const next = this.scalar(kind, Number(value[index]));
+      areAlike &&= next === first;
+      text += `, ${next}`;
+    }
+    return areAlike ? first : text;
   }
 
   zero(type: Type): string {
@@ -153,6 +172,7 @@ export class Declarations {
 
   private float(value: number): string {
     if (value === 0) return Object.is(value, 0) ? "0.0" : "-0.0";
+    if (Number.isInteger(value) && Math.abs(value) < SMALL_INTEGER) return `${value}.0`;
     let text = this.floats.get(value);
     if (text !== undefined) return text;
     const magnitude = Math.abs(value);
@@ -170,7 +190,8 @@ export class Declarations {
 }
 
 function placement({ layout }: Field, next: Field | undefined): string {
-  const [start, end] = [layout.offset, next?.layout.offset];
-  if (start !== undefined && end !== undefined) return `@size(${end - start}) `;
+  if (layout === NO_LAYOUT) return "";
+  const end = next?.layout.offset;
+  if (layout.offset !== undefined && end !== undefined) return `@size(${end - layout.offset}) `;
   return layout.align === undefined ? "" : `@align(${layout.align}) `;
 }

@@ -43,9 +43,9 @@ export class Expressions {
   /** The scalars of a value whose text WGSL would take for a constant expression. */
   literalOf(value: Value): Constant | null {
     if (value.kind === "constant") return value.ref;
-    if (!this.plan.of(value).isEmbedded) return null;
+    if ((value.kind !== "undefined" && value.kind !== "convert") || !this.plan.of(value).isEmbedded) return null;
     if (value.kind === "undefined") return Array<number>(value.type.size).fill(0);
-    const inner = value.kind === "convert" ? this.literalOf(value.operands[0]) : null;
+    const inner = this.literalOf(value.operands[0]);
     const { scalar } = value.type;
     return inner !== null && scalar !== null ? inner.map((each) => convertScalar(each, scalar)) : inner;
   }
@@ -67,11 +67,17 @@ export class Expressions {
 
   /** Never all constant, so that no operation is a constant expression. */
   operands({ operands }: Instruction): Phrase[] {
-    const args = operands.map((operand) => this.value(operand));
-    if (operands.length > 0 && operands.every((operand) => this.literalOf(operand) !== null)) {
-      args[0] = this.atRunTime(operands[0].type, args[0]);
-    }
+    const args = new Array<Phrase>(operands.length);
+    for (let index = 0; index < operands.length; index++) args[index] = this.value(operands[index]);
+    if (this.areLiterals(operands)) args[0] = this.atRunTime(operands[0].type, args[0]);
     return args;
+  }
+
+  private areLiterals(values: readonly Value[]): boolean {
+    for (const value of values) {
+      if (this.literalOf(value) === null) return false;
+    }
+    return values.length > 0;
   }
 
   /** To a vector of `rows`, if it is a scalar. */
@@ -172,8 +178,8 @@ export class Expressions {
       case "swizzle":
         return postfix(this.operands(node)[0], letters(node.ref));
       case "extract": {
-        const [whole] = node.operands;
-        const isConstant = node.operands.every((operand) => this.literalOf(operand) !== null);
+        const whole = node.operands[0];
+        const isConstant = this.areLiterals(node.operands);
         return this.part(isConstant ? this.operands(node)[0] : this.value(whole), whole.type, node.operands, 1);
       }
       case "construct":

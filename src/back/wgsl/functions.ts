@@ -9,17 +9,18 @@ import { Statements } from "./statements.ts";
 
 const MAX_PARAMETERS = 255;
 
-/** Names a parameter and gives its declaration. The copy that the body may need goes into the printer's lines. */
-function declareParameter(printer: Statements, parameter: Variable, value: Value | undefined): string[] {
+/** Names a parameter, and adds to `list` its declaration, or the two of a combined sampler. */
+function declareParameter(printer: Statements, parameter: Variable, value: Value | undefined, list: string[]): void {
   const { names, locals, declarations, globals } = printer;
   const output = locals.ofOutputs.get(parameter);
   if (value !== undefined && parameter.type.traits & Trait.Opaque) {
     const name = names.local(parameter.name);
     locals.of(value).text = name;
-    const texture = `${name}: ${globals.handleType(value)}`;
-    if (parameter.type.kind !== "sampler" || !globals.isSampled(value)) return [texture];
+    list.push(`${name}: ${globals.handleType(value)}`);
+    if (parameter.type.kind !== "sampler" || !globals.isSampled(value)) return;
     printer.ownNames.set(value, names.local(`${parameter.name}_sampler`));
-    return [texture, `${printer.ownNames.get(value)}: ${globals.samplerType(value)}`];
+    list.push(`${printer.ownNames.get(value)}: ${globals.samplerType(value)}`);
+    return;
   }
   const own = value && locals.of(value);
   const isChanged = output === undefined && own !== undefined && (own.isMutable || own.members > 1);
@@ -28,21 +29,27 @@ function declareParameter(printer: Statements, parameter: Variable, value: Value
   printer.ownNames.set(parameter, name);
   if (output !== undefined) output.text = `(*${name})`;
   else if (own !== undefined && !isChanged) own.text = name;
-  return [`${declarations.attributes.get(parameter) ?? ""}${name}: ${output ? `ptr<function, ${type}>` : type}`];
+  list.push(`${declarations.attributes.get(parameter) ?? ""}${name}: ${output ? `ptr<function, ${type}>` : type}`);
 }
 
-export function printFunction(globals: Globals, subject: SsaFunction, plan: Plan, attributes: string): string {
+export function printFunction(globals: Globals, subject: SsaFunction, plan: Plan, attributes: string): string[] {
   const name = globals.functionName(subject);
   const printer = new Statements(globals, subject, plan);
   const { names, declarations, locals } = printer;
-  const inputs = subject.parameters.filter(isCopiedIn);
+  // For the header, which is known last.
+  printer.lines.push("");
+  const inputs: Variable[] = [];
   const values = subject.body.parameters;
-  const parameters = subject.parameters.flatMap((each) =>
-    declareParameter(printer, each, values[inputs.indexOf(each)]),
-  );
-  if (parameters.length > MAX_PARAMETERS)
+  const parameters: string[] = [];
+  for (const parameter of subject.parameters) {
+    const value = isCopiedIn(parameter) ? values[inputs.push(parameter) - 1] : undefined;
+    declareParameter(printer, parameter, value, parameters);
+  }
+  if (parameters.length > MAX_PARAMETERS) {
     globals.refuse(subject, `functions with more than ${MAX_PARAMETERS} parameters`);
-  for (const [index, value] of values.entries()) {
+  }
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
     const input = inputs[index];
     const source = locals.ofOutputs.get(input)?.text ?? printer.ownNames.get(input);
     if (source !== undefined) printer.assignLocal(locals.of(value), phrase(source));
@@ -57,5 +64,7 @@ export function printFunction(globals: Globals, subject: SsaFunction, plan: Plan
   if (reachesEnd && returnType !== VOID) printer.line(`return ${declarations.zero(returnType)};`);
   const returns = returnType === VOID ? "" : ` -> ${declarations.type(returnType)}`;
   names.closeScope(0);
-  return [`${attributes}fn ${name}(${parameters.join(", ")})${returns} {`, ...printer.lines, "}"].join("\n");
+  printer.lines[0] = `${attributes}fn ${name}(${parameters.join(", ")})${returns} {`;
+  printer.lines.push("}");
+  return printer.lines;
 }

@@ -24,14 +24,17 @@ export function printModule(globals: Globals, entryAttributes: string): string {
     return printFunction(globals, subject, plan, subject === module.main ? entryAttributes : "");
   });
   const bindings = globals.bindings.sort(([a], [b]) => a.group - b.group || a.binding - b.binding);
-  const paragraphs = [
-    [...globals.directives].join("\n"),
-    ...declarations.structs,
-    declarations.constants.join("\n"),
-    bindings.map(([, text]) => text).join("\n"),
-    globals.variables.join("\n"),
-    ...declarations.helpers,
-    ...functions,
-  ];
-  return `${paragraphs.filter((paragraph) => paragraph !== "").join("\n\n")}\n`;
+  const lines: string[] = [];
+  const addParagraph = (paragraph: readonly string[]): void => {
+    for (const line of paragraph) lines.push(line);
+    if (paragraph.length > 0) lines.push("");
+  };
+  addParagraph([...globals.directives]);
+  for (const struct of declarations.structs) lines.push(struct, "");
+  addParagraph(declarations.constants);
+  addParagraph(bindings.map(([, text]) => text));
+  addParagraph(globals.variables);
+  for (const helper of declarations.helpers) lines.push(helper, "");
+  for (const paragraph of functions) addParagraph(paragraph);
+  return lines.join("\n");
 }

@@ -30,6 +30,10 @@ const PREDECLARED = new Set(
 const PREDECLARED_FAMILIES =
   /^(vec\d[fiu]?|mat\dx\df?|texture_(storage_|depth_|multisampled_)?(2d|3d|cube)(_array)?|(un)?pack\dx\d+\w+|(dpd[xy]|fwidth)(Fine|Coarse)?|rg?b?a?\d\w*(norm|int|float))$/;
 
+/** Most names are like this, and then need only a look into the sets above. */
+const PLAIN_NAME = /^(?!dpd|fwidth)[a-zA-Z]+$/;
+const ALL_WORDS = new Set([...KEYWORDS, ...PREDECLARED]);
+
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 function shortName(serial: number): string {
@@ -40,7 +44,7 @@ function shortName(serial: number): string {
 /** `lights[1].map` becomes `lights_1_map`. */
 function identifier(hint: string): string {
   if (/^[a-zA-Z]\w*$/.test(hint)) return hint;
-  return hint.replace(/\]$/, "").replace(/\W+/g, "_").replace(/^__+/, "_");
+  return hint.replace(/\]$/, "").replace(/\W+/g, "_").replace(/^__+/, "_").replace(/^_$/, "");
 }
 
 /** Gives out names, of which none hides another. */
@@ -70,7 +74,12 @@ export class Names {
 
   /** For good. An empty hint gives `_1`, `_2` and so on. */
   global(hint: string): string {
-    const stem = this.isShort || hint === "" ? "" : identifier(hint).replace(/^_$/, "");
+    const { taken } = this;
+    if (!this.isShort && PLAIN_NAME.test(hint) && !ALL_WORDS.has(hint) && !taken.has(hint)) {
+      taken.add(hint);
+      return hint;
+    }
+    const stem = this.isShort || hint === "" ? "" : identifier(hint);
     let name = stem !== "" && this.isReserved(stem) ? `${stem}_` : stem;
     while (name === "" || this.taken.has(name) || (this.isShort && this.isReserved(name))) {
       const number = (this.numbers.get(stem) ?? 0) + 1;
@@ -95,7 +104,7 @@ export class Names {
 
   closeScope(scope: number): void {
     while (this.locals.length > scope) this.taken.delete(this.locals.pop() as string);
-    if (scope === 0) this.numbers.clear();
+    if (scope === 0 && this.numbers.size > 0) this.numbers.clear();
   }
 
   /** Frees one local name before its scope is closed. */

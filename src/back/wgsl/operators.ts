@@ -81,7 +81,9 @@ function printIntegerOperator(printer: Expressions, node: Binary, left: Phrase, 
 
 export function printBinary(printer: Expressions, node: Binary): Phrase {
   const { op, type } = node;
-  const [left, right] = printer.operands(node);
+  const args = printer.operands(node);
+  const left = args[0];
+  const right = args[1];
   const leftType = node.operands[0].type;
   const rightType = node.operands[1].type;
   if ((op === "==" || op === "!=") && leftType.kind !== "scalar") {
@@ -92,7 +94,7 @@ export function printBinary(printer: Expressions, node: Binary): Phrase {
   if (type.traits & Trait.Integer) return printIntegerOperator(printer, node, left, right);
   const isNative = type.kind !== "matrix" || op === "*" || (op !== "/" && leftType === rightType);
   if (isNative) return infix(left, op === "^^" ? "!=" : op, right);
-  return byColumns(printer, op, [leftType, rightType], [left, right]);
+  return byColumns(printer, op, [leftType, rightType], args);
 }
 
 export function printSelect(printer: Expressions, node: Select): Phrase {

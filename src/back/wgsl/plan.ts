@@ -84,7 +84,8 @@ export class Plan {
   partsOf(value: Value): readonly Value[] {
     const node = value.kind === "result" ? value.ref : value;
     if (node.kind !== "if" || !this.of(node).isChoice) return node.operands;
-    return [node.operands[0], ...node.regions.flatMap((region) => region.last?.operands ?? [])];
+    const given = (side: number): Value => (node.regions[side].last as Instruction).operands[0];
+    return [node.operands[0], given(0), given(1)];
   }
 
   /** The first instruction from `start` on that has a statement. */

@@ -1,5 +1,5 @@
 import { Flag } from "../../lang/qualifiers.ts";
-import { locationCount } from "../../lang/types.ts";
+import { locationCount, Trait } from "../../lang/types.ts";
 import { isBuiltIn } from "../../link/declarations.ts";
 import {
   type Piece,
@@ -57,7 +57,10 @@ export class Ports {
   }
 
   private piecesOfOwn(variable: Variable): Piece[] {
-    return isBuiltIn(variable) ? [] : piecesOf(variable, this.locations.get(variable) ?? 0);
+    // Any use of a 64-bit type has been refused.
+    return isBuiltIn(variable) || variable.type.traits & Trait.Wide
+      ? []
+      : piecesOf(variable, this.locations.get(variable) ?? 0);
   }
 
   attributes(vertex: Survey): Port {

@@ -13,7 +13,7 @@ import type {
   Switch,
   Value,
 } from "../../ssa/nodes.ts";
-import { addressOf, forEachInstruction, isCopiedOut, joinsOf, pathType } from "../../ssa/queries.ts";
+import { addressOf, forEachInstruction, joinsOf, pathType } from "../../ssa/queries.ts";
 import { type Phrase, phrase } from "../text/precedence.ts";
 import { Assignments } from "./assignments.ts";
 import { call } from "./phrases.ts";
@@ -153,8 +153,8 @@ export class Statements extends Assignments {
   }
 
   private printReturn({ operands }: Instruction, last: Instruction["kind"]): void {
-    const { returnType, parameters } = this.subject;
-    const outputs = parameters.filter(isCopiedOut).map((parameter) => this.locals.ofOutputs.get(parameter));
+    const { returnType } = this.subject;
+    const outputs = this.locals.ofOutputs.size === 0 ? [] : [...this.locals.ofOutputs.values()];
     const returned = returnType === VOID ? undefined : operands[0];
     const text = this.copyToLocals(outputs, operands.slice(operands.length - outputs.length), returned);
     this.returnCount++;

@@ -97,6 +97,7 @@ export function survey(module: SsaModule, findings: Findings): Survey {
     }
   };
   for (const subject of module.functions) {
+    if (subject.returnType.traits & Trait.Opaque) refuse(findings, subject, "handles that are computed or stored");
     for (const parameter of subject.parameters) {
       const missing = lacking(parameter.type);
       if (missing !== undefined) refuse(findings, parameter, missing);

@@ -14,9 +14,10 @@ import { call, infix, lettersBetween, postfix } from "./phrases.ts";
 const OFFSET_RANGE = [-8, 7];
 
 /** Whether the text of a call may name an operand twice, or not at all. */
-export function repeatsOperands({ operation, texture, parameters: [type] }: Overload): boolean {
-  if (operation.endsWith("CompSwap")) return true;
-  if (type === undefined || !isTexture(type)) return false;
+export function repeatsOperands({ operation, texture, parameters, evaluate }: Overload): boolean {
+  if (evaluate !== null) return false;
+  const type = parameters[0];
+  if (!isTexture(type)) return operation.endsWith("CompSwap");
   const { arrayed, shadow, dimension } = type.shape;
   if (texture === null) return arrayed || dimension === "Cube";
   const isFetchedInstead = texture.action === "sample" && type.scalar !== "float";

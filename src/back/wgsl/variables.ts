@@ -103,7 +103,10 @@ export class Locals {
   }
 
   private closeScope(scope: number): void {
-    while (this.hidden.length > scope) this.visible.set(...(this.hidden.pop() as [string, Local | undefined]));
+    while (this.hidden.length > scope) {
+      const entry = this.hidden.pop() as [string, Local | undefined];
+      this.visible.set(entry[0], entry[1]);
+    }
   }
 
   private join(value: Value, local: Local): Value {
@@ -167,6 +170,7 @@ export class Locals {
   private branch(region: Region): Local[] {
     const start = this.changed.length;
     this.region(region);
+    if (this.changed.length === start) return [];
     const changed = this.changed.splice(start);
     const holders = this.earlierHolders.splice(start);
     for (let index = changed.length - 1; index >= 0; index--) changed[index].holder = holders[index];
@@ -188,7 +192,7 @@ export class Locals {
       else if (node.kind === "insert" || (node.results.length > 0 && !isChoice)) this.update(node);
       else this.plain(node, isChoice ? node.results[0] : node);
     }
-    this.closeScope(scope);
+    if (region.owner !== null) this.closeScope(scope);
   }
 
   private plain(node: Instruction, value: Value): void {
@@ -229,13 +233,14 @@ export class Locals {
       const changes = node.regions.map((region) => this.branch(region));
       // Any region within a switch may leave it, but only the end of a side leaves an `if`.
       if (node.kind === "switch") this.forget(this.writes.slice(start));
-      else this.forget(changes.filter((_, side) => goesOn(node.regions[side])).flat());
+      else for (const side of [0, 1]) this.forget(goesOn(node.regions[side]) ? changes[side] : []);
     }
     for (const result of node.results) this.write(result);
   }
 
   /** Joins that one jump assigns together need a variable each. */
   private settleAll(joins: readonly Value[]): void {
+    if (joins.length === 0) return;
     const taken = new Set<Local>();
     for (const join of joins) {
       if (taken.has(this.of(this.settle(join, true)))) this.moveOut(join);

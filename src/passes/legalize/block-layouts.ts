@@ -1,5 +1,6 @@
 import { effectivePacking, isRowMajor } from "../../lang/memory-layout.ts";
 import { hasFields, INT, indexedLength, indexedType, isNumeric, numericType } from "../../lang/types.ts";
+import { remove } from "../../ssa/edit.ts";
 import type { Address, Instruction, SsaModule, Value } from "../../ssa/nodes.ts";
 import { addressOf, constantNumber, forEachInstruction, stepsOf, stepType } from "../../ssa/queries.ts";
 import { createVariable } from "../../tree/create.ts";
@@ -121,7 +122,7 @@ function rewriteAccess(node: Instruction, rewriter: Rewriter, cursor: Cursor): v
   if (node.kind === "store") write(rewriter, cursor, node.operands[1], node.ref);
   else if (node.kind === "load") rewriter.substitute(node, read(rewriter, cursor));
   else rewriter.substitute(node, rewriter.length(rewriter.address(cursor.variable, cursor.path)));
-  rewriter.drop(node);
+  remove(node);
 }
 
 /**
@@ -153,7 +154,9 @@ export function convertBlockLayouts(module: SsaModule): ReadonlyMap<Variable, Va
       address.operands = [...cursor.path];
       address.type = cursor.stored.type;
     } else {
+      // Each access is built anew from the cursor, which has all the indices.
       indirect.set(address, cursor);
+      remove(address);
     }
   };
   if (roots.size > 0) {

@@ -27,10 +27,6 @@ export class Rewriter extends Builder {
   /** `values` are as `valuesOf` lists them. */
   replace(node: Instruction, values: readonly Value[]): void {
     for (const [index, old] of valuesOf(node).entries()) this.substitute(old, values[index]);
-    this.drop(node);
-  }
-
-  drop(node: Instruction): void {
     remove(node);
     this.leavesUnused = true;
   }
@@ -56,7 +52,7 @@ export class Rewriter extends Builder {
 
   finish(): void {
     replaceValues(this.function, this.replacements);
-    invalidate(this.function);
+    if (this.function.analyses.size > 0) invalidate(this.function);
     if (this.leavesUnused) sweep(this.function);
   }
 }
@@ -94,6 +90,7 @@ export interface Member {
 
 /** Makes each access to a variable go to the field that takes its place, which must have its type. */
 export function moveIntoFields(module: SsaModule, members: ReadonlyMap<Variable, Member>): void {
+  if (members.size === 0) return;
   rewrite(module, (node, rewriter) => {
     if (node.kind !== "address") return;
     const member = members.get(node.ref);
