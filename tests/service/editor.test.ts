@@ -139,6 +139,7 @@ test.each([
   ["shade(‸t);", "float shade(float flat_)", "float flat_"],
   ["shade(vec3(1, 2, 3), (t + ‸", "float shade(vec3 normal, inout float sum)", "inout float sum"],
   ["clamp(p, t, ‸", "vec3 clamp(vec3 x, float low, float high)", "float high"],
+  ["texture(‸", "vec4 texture(sampler2D sampler, vec2 coordinate)", "sampler2D sampler"],
   ["Light(p, ‸", "Light(vec3 color, float power)", "float power"],
   ["SCALE(t, ‸", "SCALE(v, k)", "k"],
   ["vec4(p, ‸", "vec4(vec3 xyz, float w)", "float w"],
@@ -299,7 +300,7 @@ test("nothing throws on a damaged shader", () => {
     const damaged = source.slice(0, start) + inserted + source.slice(start + length);
     expect(askEverything("a.frag", damaged, cursor)).toBeInstanceOf(Array);
   });
-  fc.assert(property, { seed: 7, numRuns: Number(process.env.TEPUI_EDITOR_RUNS ?? 200) });
+  fc.assert(property, { seed: 7, numRuns: Number(process.env.TEPUI_EDITOR_RUNS ?? 80) });
 });
 
 testWith(

@@ -1,10 +1,12 @@
 import { NOWHERE } from "../../base/sources.ts";
+import { KEYWORDS } from "../../front/glsl/keywords.ts";
 import { builtInForms, builtInType, builtInValue, builtInVariableNames } from "../../lang/builtins/declarations.ts";
 import { builtInFunctionNames, builtInOverloads } from "../../lang/builtins/functions.ts";
 import { DEFAULT_LIMITS } from "../../lang/device.ts";
 import type { Dialect } from "../../lang/dialect.ts";
 import type { Overload } from "../../lang/overloads.ts";
 import { Flag } from "../../lang/qualifiers.ts";
+import type { Type } from "../../lang/types.ts";
 import { createVariable } from "../../tree/create.ts";
 import type { Module } from "../../tree/nodes.ts";
 import { createEntity, type Entity } from "./entities.ts";
@@ -20,8 +22,12 @@ function textureNames(): string[] {
   return [...sampling, "textureGatherOffset", "textureGatherOffsets"];
 }
 
+/** Without those for a type that the dialect lacks, such as `sampler1D` in GLSL ES, which no call could match. */
 export function offeredOverloads(name: string, dialect: Dialect): Overload[] {
-  return builtInOverloads(name).filter(({ requirement }) => dialect.offers(requirement));
+  const exists = (type: Type): boolean => dialect.offers(KEYWORDS.get(type.name)?.requirement ?? "");
+  return builtInOverloads(name).filter(
+    ({ requirement, parameters }) => dialect.offers(requirement) && parameters.every(exists),
+  );
 }
 
 export function builtInEntity(name: string, { dialect, globals, sources }: Module): Entity | undefined {
