@@ -1,18 +1,18 @@
 /**
  * dEQP's runs that expect values, on Mesa. SPIR-V for OpenGL goes to the driver as it is, by way of our disassembly.
- * SPIR-V for Vulkan goes through SPIRV-Cross. Either way, values are put where our reflection says.
+ * SPIR-V for Vulkan, and what fails that way, goes through SPIRV-Cross. Values are put where our reflection says.
  */
-import { disassemble, type SpirvOutput } from "../../../src/api/spirv.ts";
+import type { SpirvOutput } from "../../../src/api/spirv.ts";
 import { isKnownExtension } from "../../../src/lang/extensions.ts";
-import { runOnMesa, shaderRunner } from "../../checkers/mesa.ts";
+import { shaderRunner } from "../../checkers/mesa.ts";
 import { crossToGlsl, spirvAs, spirvCross } from "../../checkers/spirv-tools.ts";
 import { failedBuild, type Reflection } from "../../harness/compiler.ts";
-import { fail, firstLine, type Outcome, pass, type Suite, type Test } from "../../harness/suite.ts";
+import { fail, firstLine, type Outcome, type Suite, type Test } from "../../harness/suite.ts";
 import { positionAttribute } from "../../readers/deqp/placeholders.ts";
 import { type DeqpRun, type Draw, type DrawValue, readDeqpRuns } from "../../readers/deqp/runs.ts";
-import type { Stage } from "../../readers/stages.ts";
 import { buildDeqpRun } from "../deqp.ts";
-import { modulesOf, OPTIMIZATIONS, outcomeOfRefusal, write } from "./output.ts";
+import { sectionTitle, spirvSections } from "./direct.ts";
+import { eitherWay, modulesOf, OPTIMIZATIONS, outcomeOfRefusal, outcomeOnMesa, write } from "./output.ts";
 
 interface Variant {
   readonly env: "vulkan" | "gl";
@@ -49,24 +49,20 @@ const CORNERS = [
   [-1, 1],
   [1, 1],
 ];
-const STAGE_TITLES: Readonly<Partial<Record<Stage, string>>> = {
-  "tess-control": "tessellation control",
-  "tess-evaluation": "tessellation evaluation",
-};
 
 function valueTest(run: DeqpRun, variant: Variant): Test {
+  const isDirect = variant.env === "gl";
   return {
     id: `${run.id}@${variant.optimize}`,
     place: `${run.file}:${run.line}`,
     groups: [variant.optimize, variant.env],
     async run() {
-      const test = await shaderTestOf(run, variant);
-      if (typeof test !== "string") return test;
-      const { status, log } = await runOnMesa(test);
-      return status === "pass" ? pass : fail(`"${status}" on Mesa, for ${variant.env}: ${firstLine(log)}`, log);
+      const outcome = await outcomeOnMesa(await shaderTestOf(run, variant, isDirect));
+      if (outcome.status !== "fail" || !isDirect) return outcome;
+      return eitherWay(outcome, await outcomeOnMesa(await shaderTestOf(run, variant, false)));
     },
     async show() {
-      const test = await shaderTestOf(run, variant);
+      const test = await shaderTestOf(run, variant, isDirect);
       return typeof test === "string" ? test : JSON.stringify(test);
     },
   };
@@ -106,8 +102,9 @@ function vertexData(
   return [header, ...rows].map((row) => row.join(" ")).join("\n");
 }
 
-function setByLocation({ type, location }: Uniform, { components }: DrawValue): string[] {
-  return [`uniform ${type.replace("bool", "int").replace("bvec", "ivec")} ${location} ${components.join(" ")}`];
+function setPlainly({ type, location, name }: Uniform, { components }: DrawValue, isDirect: boolean): string[] {
+  const plainType = type.replace("bool", "int").replace("bvec", "ivec");
+  return [`uniform ${plainType} ${isDirect ? location : name} ${components.join(" ")}`];
 }
 
 function setByOffset({ type, offset, matrixStride }: Uniform, { components }: DrawValue, binding: number): string[] {
@@ -118,7 +115,7 @@ function setByOffset({ type, offset, matrixStride }: Uniform, { components }: Dr
   });
 }
 
-function commandsOf(run: DeqpRun, { reflection, stages }: SpirvOutput, env: Variant["env"]): string[] {
+function commandsOf(run: DeqpRun, { reflection, stages }: SpirvOutput, isDirect: boolean): string[] {
   const block = reflection.uniformBlocks.find(({ name }) => name === "tepui_Uniforms");
   const mode = stages["tess-evaluation"] === undefined ? "GL_TRIANGLES" : "GL_PATCHES";
   const draws = run.draws.flatMap(({ uniforms }, index) => [
@@ -127,7 +124,7 @@ function commandsOf(run: DeqpRun, { reflection, stages }: SpirvOutput, env: Vari
         ({ name, active }) => active && name.replace(/\[0\]$/, "") === value.name,
       );
       if (uniform === undefined) return [];
-      return env === "gl" ? setByLocation(uniform, value) : setByOffset(uniform, value, block?.binding ?? 0);
+      return block === undefined ? setPlainly(uniform, value, isDirect) : setByOffset(uniform, value, block.binding);
     }),
     "clear",
     `draw arrays ${mode} ${index * CORNERS.length} ${CORNERS.length}`,
@@ -136,28 +133,27 @@ function commandsOf(run: DeqpRun, { reflection, stages }: SpirvOutput, env: Vari
   return [...(block === undefined ? [] : [`ssbo ${block.binding} ${block.dataSize}`]), "clear color 0 0 0 0", ...draws];
 }
 
-async function shaderTestOf(run: DeqpRun, { env, optimize }: Variant): Promise<string | Outcome> {
+async function shaderTestOf(run: DeqpRun, { env, optimize }: Variant, isDirect: boolean): Promise<string | Outcome> {
   // SPIR-V pairs stages by location, so separable programs that pair by name are linked as one.
   const [built] = buildDeqpRun({ ...run, programs: [run.programs.flat()] });
   if (built === undefined || !built.ok)
     return built === undefined ? fail("the run has no program") : failedBuild(built);
   const output = write(built.program, { env, optimize });
   if (!output.ok) return outcomeOfRefusal(output);
-  const sections = [`[require]\nGL >= 4.5\nGLSL >= 4.50\nSIZE 4 4\n${env === "gl" ? "SPIRV ONLY\n" : ""}`];
-  for (const { stage, words } of modulesOf(output)) {
-    const title = `${STAGE_TITLES[stage] ?? stage} shader`;
-    if (env === "gl") {
-      sections.push(`[${title} spirv]\n${disassemble(words)}`);
-      continue;
-    }
+  const sections = [
+    `[require]\nGL >= 4.5\nGLSL >= 4.50\nSIZE 4 4\n${isDirect ? `SPIRV ONLY\n${spirvSections(output)}` : ""}`,
+  ];
+  for (const { stage, words } of isDirect ? [] : modulesOf(output)) {
     const verdict = await crossToGlsl(words);
     if (!verdict.ok) return fail(`spirv-cross refuses our output: ${firstLine(verdict.log)}`, verdict.log);
     // shader_runner writes at offsets only to a storage buffer. The layout stays std140.
-    sections.push(`[${title}]\n${verdict.glsl.replace(" uniform tepui_Uniforms", " readonly buffer tepui_Uniforms")}`);
+    const glsl = verdict.glsl.replace(" uniform tepui_Uniforms", " readonly buffer tepui_Uniforms");
+    sections.push(`[${sectionTitle(stage)}]\n${glsl}`);
   }
-  sections.push(
-    `[vertex data]\n${vertexData(run.draws, output.reflection, (location, name) => (env === "gl" ? `${location}` : name))}\n`,
-  );
-  sections.push(`[test]\n${commandsOf(run, output, env).join("\n")}\n`);
-  return sections.join("\n");
+  const vertices = vertexData(run.draws, output.reflection, (location, name) => (isDirect ? `${location}` : name));
+  return [
+    ...sections,
+    `[vertex data]\n${vertices}\n`,
+    `[test]\n${commandsOf(run, output, isDirect).join("\n")}\n`,
+  ].join("\n");
 }

@@ -37,7 +37,7 @@ function withHostState({ stage, source }: ShaderSource, stages: readonly Stage[]
 }
 
 /** As a host would: it sets only the uniforms that the reflection calls active, and a subroutine by its index. */
-function hostedCommand(command: string, reflections: readonly Reflection[]): string {
+export function hostedCommand(command: string, reflections: readonly Reflection[]): string {
   const [verb, first = "", second = "", third] = command.trim().split(/\s+/);
   if (verb === "subuniform") {
     const prefix = STAGE_PREFIXES.get(first);
@@ -59,6 +59,11 @@ function hostedCommand(command: string, reflections: readonly Reflection[]): str
   return isDropped ? "" : command;
 }
 
+export function requirementsForDesktop({ requirements }: ShaderTest, text: string): string {
+  if (!requirements.version.es) return text;
+  return `GLSL >= 1.50\n${text.replace(/^GL(SL)? ES.*\n|^GL_(OES|EXT|NV|KHR|ANDROID)_.*\n/gm, "")}`;
+}
+
 /** The text of a test with desktop GLSL shaders in place of its own. */
 export function hostedTest(
   test: ShaderTest,
@@ -68,9 +73,7 @@ export function hostedTest(
 ): string {
   const stages = shaders.map(({ stage }) => stage);
   const sections = test.sections.map(({ name, text }) => {
-    if (name === "require" && test.requirements.version.es) {
-      return { name, text: `GLSL >= 1.50\n${text.replace(/^GL(SL)? ES.*\n|^GL_(OES|EXT|NV|KHR|ANDROID)_.*\n/gm, "")}` };
-    }
+    if (name === "require") return { name, text: requirementsForDesktop(test, text) };
     const commands =
       name === "test" ? text.split("\n").map((command) => rename(hostedCommand(command, reflections))) : [text];
     return { name, text: commands.join("\n") };

@@ -2,6 +2,7 @@ import type { Suite } from "../../harness/suite.ts";
 import { spirvMesaDeqp } from "./deqp-values.ts";
 import { spirvMesaPiglit } from "./piglit-values.ts";
 import { spirvValidCorpus, spirvValidDeqp, spirvValidPiglit, spirvValidVulkan } from "./valid.ts";
+import { versionCases, versionCorpus, versionDeqp, versionPiglit } from "./versions.ts";
 
 export const spirvSuites: readonly Suite[] = [
   spirvValidCorpus,
@@ -10,4 +11,8 @@ export const spirvSuites: readonly Suite[] = [
   spirvValidVulkan,
   spirvMesaPiglit,
   spirvMesaDeqp,
+  versionCorpus,
+  versionCases,
+  versionDeqp,
+  versionPiglit,
 ];

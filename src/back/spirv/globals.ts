@@ -156,7 +156,9 @@ export class Globals {
   private resource(variable: Variable): Memory {
     const { context } = this;
     const { layout, type } = variable;
-    const isFlattened = context.settings.vulkan && type.kind === "array" && type.element.kind === "array";
+    const isNested = type.kind === "array" && type.element.kind === "array";
+    // An array of arrays of images could not have its memory qualifiers.
+    const isFlattened = isNested && (context.settings.vulkan || innermost(type).kind === "image");
     const shape = isFlattened ? arrayType(innermost(type), elementCount(type)) : type;
     const block = blockOf(variable);
     const memory = block === null ? this.plainUniform(variable, shape) : this.buffer(variable, block, shape);

@@ -61,7 +61,10 @@ function modernName(name: string, vulkan: boolean): string {
 
 function replacementOf(module: SsaModule, variable: Variable, { vulkan }: BuiltInChoices): Variable {
   const { name } = variable;
-  if (COLOR_OUTPUT.test(name)) return colorOutput(module, variable);
+  if (COLOR_OUTPUT.test(name)) {
+    const output = colorOutput(module, variable);
+    return variable.flags & Flag.Written ? output : { ...output, storage: "global" };
+  }
   if (WIDE_MASK.test(name)) return { ...variable, type: numericType("uint", 4) };
   // It is only a hint for tiled renderers.
   if (name.startsWith("gl_BoundingBox")) return { ...variable, name: "boundingBox", storage: "global", flags: 0 };
@@ -104,6 +107,13 @@ export function adaptBuiltIns(module: SsaModule, choices: BuiltInChoices): void 
   for (const variable of builtIns) {
     const adjustment = adjustmentOf(variable, choices, byName.get("gl_BaseInstance"));
     if (adjustment !== null) adjustments.set(replacements.get(variable) ?? variable, adjustment);
+  }
+  // They would share its location. The linker lets a shader write only one of the two kinds.
+  const writesBuiltInColor = builtIns.some(({ name, flags }) => COLOR_OUTPUT.test(name) && flags & Flag.Written);
+  for (const output of writesBuiltInColor
+    ? module.globals.filter((each) => each.storage === "out" && !isBuiltIn(each))
+    : []) {
+    replacements.set(output, { ...output, storage: "global" });
   }
   if (replacements.size + adjustments.size === 0) return;
   module.globals = [...new Set(module.globals.map((variable) => replacements.get(variable) ?? variable))];

@@ -113,5 +113,9 @@ export function adaptColors(translation: Translation, locations: ReadonlyMap<Var
   for (const output of bare.es && declared.length > 1 ? declared : [])
     output.layout = { ...output.layout, location: locations.get(output) };
   const builtIns = module.globals.filter(({ name }) => COLOR_OUTPUT.test(name));
-  if (!translation.has("compat")) declareOutputs(translation, builtIns);
+  if (translation.has("compat")) return;
+  declareOutputs(translation, builtIns);
+  // The two kinds would share a location. The linker lets a shader write only one of them.
+  const unwritten = declared.some(({ flags }) => flags & Flag.Written) ? builtIns : declared;
+  for (const output of builtIns.length > 0 ? unwritten : []) change(output, { storage: "global", layout: {} });
 }

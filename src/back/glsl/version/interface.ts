@@ -42,6 +42,9 @@ function adaptLocation(translation: Translation, variable: Variable): void {
 function adaptResource(translation: Translation, variable: Variable): void {
   const { source, bare } = translation;
   if (blockOf(variable) !== null) {
+    if (!translation.canHave(variable.storage === "buffer" ? Feature.storageBlocks : Feature.uniformBlocks)) {
+      translation.refuse(variable, `it has no \`${variable.storage}\` blocks`);
+    }
     const own = source.webgl ? "std140" : effectivePacking(variable, source);
     // The host must ask where the members of the other two lie, so any layout will do.
     const packing = (own === "shared" || own === "packed") && (bare.webgl || bare.vulkan) ? "std140" : own;
@@ -110,9 +113,9 @@ function flattenBlocks(translation: Translation): void {
       cursor.remove();
     },
     leaveExpression(node, cursor) {
-      const block = node.kind === "member" && node.operands[0].kind === "variable" ? node.operands[0].ref : null;
-      const variable =
-        block && members.get(block)?.[(block.type as StructType).fields.findIndex((field) => field === node.ref)];
+      if (node.kind !== "member" || node.operands[0].kind !== "variable") return;
+      const block = node.operands[0].ref;
+      const variable = members.get(block)?.[(block.type as StructType).fields.indexOf(node.ref)];
       if (variable) cursor.replace(createReference(variable, node));
     },
   });

@@ -1,5 +1,5 @@
 import { createDiagnostic, type Diagnostic } from "../../../base/diagnostics.ts";
-import { locationCount, Trait } from "../../../lang/types.ts";
+import { innermost, locationCount, Trait } from "../../../lang/types.ts";
 import { isBuiltIn } from "../../../link/declarations.ts";
 import { colorOutputName } from "../../../passes/legalize/spirv-built-ins.ts";
 import type { Variable } from "../../../tree/nodes.ts";
@@ -26,13 +26,16 @@ function findAliases(plan: Plan, attributes: readonly Variable[]): Diagnostic[] 
   for (const attribute of attributes) {
     const { type, layout, name } = attribute;
     const first = plan.placements.get(attribute)?.location ?? 0;
-    for (let location = first; location < first + locationCount(type); location++) {
-      const other = owners.get(location);
-      if (other !== undefined && (other.layout.component ?? 0) === (layout.component ?? 0)) {
+    const width = Math.min(innermost(type).rows * (type.traits & Trait.Wide ? 2 : 1), 4);
+    for (let index = 0; index < locationCount(type) * width; index++) {
+      const location = first + Math.floor(index / width);
+      const component = location * 4 + (layout.component ?? 0) + (index % width);
+      const other = owners.get(component);
+      if (other !== undefined) {
         const message = `\`${name}\` and \`${other.name}\` share location ${location}, which Vulkan does not allow`;
         return [createDiagnostic("error", "not-in-spirv", attribute, message)];
       }
-      owners.set(location, attribute);
+      owners.set(component, attribute);
     }
   }
   return [];

@@ -1,0 +1,190 @@
+import { describe, expect, test } from "vitest";
+import { compileWithGlslang, glslang } from "../../../conformance/checkers/glslang.ts";
+import { toGlsl } from "../../../src/api/glsl.ts";
+import { formatDiagnostics } from "../../../src/api/index.ts";
+import { renderFragment } from "../../../src/api/run.ts";
+import { testWith } from "../../support/needs.ts";
+import { ES3, linked } from "../spirv/support.ts";
+
+const ES1 = "precision highp float;\n";
+
+function translated(sources, options, compileOptions = {}) {
+  const output = toGlsl(linked(sources, compileOptions), options);
+  if (!output.ok) throw new Error(formatDiagnostics(output.diagnostics));
+  return output;
+}
+
+function pixelsOf(fragment, compileOptions = {}) {
+  const result = renderFragment(linked({ fragment }, compileOptions), { width: 8, height: 1 });
+  if (!result.ok) throw new Error(formatDiagnostics(result.diagnostics));
+  return [...result.pixels];
+}
+
+/** Each of eight pixels gives `n` another value. */
+function expectSamePicture(fragment, version) {
+  const expected = pixelsOf(fragment);
+  expect(new Set(expected).size).toBeGreaterThan(2);
+  for (const optimize of ["none", "size"]) {
+    const { stages } = translated({ fragment }, { version, optimize });
+    expect(stages.fragment).toMatch(
+      version === "100" && optimize === "size" ? /^(?!#version 300)/ : `#version ${version}\n`,
+    );
+    expect(pixelsOf(stages.fragment)).toEqual(expected.map((value) => expect.closeTo(value, 3)));
+  }
+}
+
+const es3Main = (body, before = "") =>
+  `${ES3}out vec4 color;\n${before}\nvoid main() { int n = int(gl_FragCoord.x); float x = gl_FragCoord.x - 4.0; ${body} }`;
+
+describe("GLSL ES 3.00 draws the same as 1.00", () => {
+  test.each([
+    ["rounding", "color = vec4(trunc(x * 1.3), round(x * 0.3), roundEven(vec2(x, x * 3.0)));"],
+    [
+      "hyperbolic functions",
+      "color = vec4(sinh(x) + cosh(x), tanh(x * 40.0), asinh(x) + acosh(x + 5.0), atanh(x / 4.0));",
+    ],
+    [
+      "integers",
+      "int m = n; m %= 3; color = vec4(m + n % 2, abs(n - 4) * sign(n - 2), clamp(ivec2(n, -n), -2, 5) + min(n, 1) + max(ivec2(n), ivec2(3, 4)));",
+    ],
+    [
+      "matrices",
+      "mat3 m = mat3(x, 2, 0, 1, 3, 1, 0, 5, 4); mat4 big = mat4(m); big[3][0] = x; color = vec4(inverse(m)[1][2], determinant(m) + determinant(mat2(m)), transpose(m)[2][1] + outerProduct(m[0], m[1])[2][0], inverse(big)[3][1]);",
+    ],
+    [
+      "selection and parts",
+      "float whole; float part = modf(x * 1.5, whole); color = vec4(mix(vec2(1, 2), vec2(x), bvec2(n > 2, isnan(x) || isinf(x))), whole, part);",
+    ],
+    [
+      "a plain switch",
+      "switch (n) { default: color = vec4(9); break; case 1: case 2: { color = vec4(x); break; } case 5: color = vec4(3); }",
+    ],
+    [
+      "a switch that falls, breaks and continues",
+      `float sum = 0.0; for (int i = 0; i < 3; i++) { switch (n + i) { case 1: float k = 2.0; sum += k; default: k = 3.0; sum += k; if (n == 4) break; case 3: sum *= 2.0; continue; case 6: switch (i) { case 0: continue; case 1: break; } sum += 50.0; } sum += 0.5; } color = vec4(sum);`,
+    ],
+    [
+      "arrays and constants",
+      "float a[3] = float[](x, K[1], 1.5f); float b[3]; b = a; for (int i = 0; i < a.length(); i++) color[i] = b[i] + K[i] + SUM; color.w = float(FLAGS);",
+    ],
+  ])("%s", (_, body) => {
+    const constants =
+      "const float K[3] = float[](1.0, 2.0, 4.0); const float SUM = K[0] + round(K[2] / 3.0); const int FLAGS = 1 << 3 | 1;";
+    expectSamePicture(es3Main(body, constants), "100");
+  });
+});
+
+test.each(["300 es", "330", "120"])(
+  "GLSL ES 1.00 draws the same as %s, though its names are taken there",
+  (version) => {
+    const fragment = `${ES1} uniform float bias; float seed = bias + 1.0; struct layout { float smooth; };
+    float round(float x) { return x + 0.25; } mat2 transpose(mat2 m) { return m; }
+    void main() { layout uint = layout(gl_FragCoord.x); float case; for (int i = 0; i < 2; i++) { case += round(uint.smooth); }
+      gl_FragColor = vec4(case, seed, transpose(mat2(1, 2, 3, 4))[0]); }`;
+    expectSamePicture(fragment, version);
+  },
+);
+
+test.each(["100", "300 es", "110"])("desktop GLSL draws the same as %s", (version) => {
+  const fragment = `#version 450\nout vec3 color; float twice(float x) { return x * 2; } float twice(vec2 x) { return 0; } float first = twice(2), second = first + 1;
+    void main() { int n = int(gl_FragCoord.x); const float k = n; mediump vec2 v = { k, 1 }; v += n; color = vec3(k.xx + v, twice(n) + second); }`;
+  const rgb = (pixels) => pixels.filter((_, index) => index % 4 < 3);
+  const { stages } = translated({ fragment }, { version });
+  expect(rgb(pixelsOf(stages.fragment))).toEqual(rgb(pixelsOf(fragment)));
+  expect(stages.fragment).not.toContain("mediump vec2");
+});
+
+test("texture functions and outputs take the target's names, with only the extensions that are needed", () => {
+  const fragment = `${ES3} uniform sampler2D t; in vec3 p; layout(location = 1) out vec4 second;
+    void main() { second = textureProj(t, p) + textureLod(t, p.xy, 1.0); gl_FragDepth = 0.5; }`;
+  const down = translated({ fragment }, { version: "100" }).stages.fragment;
+  expect(down.match(/GL_\w+/g)).toEqual(["GL_EXT_frag_depth", "GL_EXT_draw_buffers", "GL_EXT_shader_texture_lod"]);
+  expect(down).toContain("gl_FragData[1] = texture2DProj(t, p) + texture2DLodEXT(t, p.xy, 1.0);");
+  const up = translated({ fragment: down }, { version: "300 es" }).stages.fragment;
+  expect(up).not.toContain("#extension");
+  expect(up).toContain("out highp vec4 tepui_FragData[2];");
+  expect(up).toContain("textureLod(t, p.xy, 1.0)");
+});
+
+test("a name that the host uses changes with a warning, in every stage", () => {
+  const vertex = "uniform sampler2D texture; attribute vec4 sample; void main() { gl_Position = sample; }";
+  const fragment = `${ES1}uniform sampler2D texture; uniform float texture_; void main() { gl_FragColor = texture2D(texture, vec2(texture_)); }`;
+  const { renamed, diagnostics, stages, reflection } = translated({ vertex, fragment }, { version: "300 es" });
+  expect(renamed).toEqual({ texture: "texture_2", sample: "sample_" });
+  expect(diagnostics.map(({ code }) => code)).toEqual(["renamed", "renamed"]);
+  expect(stages.fragment).toContain("texture(texture_2, ");
+  expect(reflection.uniforms.map(({ name }) => name)).toEqual(["texture_2", "texture_"]);
+});
+
+test("legacy state becomes ordinary variables, and the program does not change", () => {
+  const program = linked({
+    vertex:
+      "#version 120\nvoid main() { gl_FrontColor = gl_LightSource[1].diffuse * gl_Normal.x; gl_TexCoord[1] = gl_MultiTexCoord0; gl_Position = ftransform(); }",
+    fragment:
+      "#version 120\nuniform sampler2DShadow t; void main() { gl_FragColor = gl_Color * shadow2D(t, gl_TexCoord[1].xyz); }",
+  });
+  const before = toGlsl(program).stages;
+  for (const version of ["330 core", "300 es"]) {
+    const { stages, reflection } = toGlsl(program, { version });
+    expect(stages.vertex).toContain("gl_Position = tepui_ModelViewProjectionMatrix * tepui_Vertex;");
+    expect(stages.vertex).toContain("tepui_FrontColor = clamp(tepui_FrontColor, 0.0, 1.0);");
+    expect(reflection.attributes[0]).toMatchObject({ name: "tepui_Vertex", location: 0 });
+    expect(reflection.uniforms.map(({ name }) => name)).toContain("tepui_LightSource[1].diffuse");
+  }
+  expect(toGlsl(program).stages).toEqual(before);
+});
+
+test("varyings that were paired by location, or in blocks, are paired by name", () => {
+  const vertex =
+    "#version 450\nlayout(location = 0) out float a; layout(location = 1) out float b; out V { vec2 uv; } o; void main() { a = 1; b = 2; o.uv = vec2(3); }";
+  const fragment =
+    "#version 450\nlayout(location = 0) flat in float b; layout(location = 1) in float a; in V { vec2 uv; }; out vec4 c; void main() { c = vec4(a, b, uv); }";
+  const { stages } = translated({ vertex, fragment }, { version: "300 es" });
+  const [, first, second] = /(\w+) = 1\.0;\s+(\w+) = 2\.0;/.exec(stages.vertex);
+  expect(stages.fragment).toContain(`vec4(${second}, ${first}, V_uv)`);
+  expect(stages.vertex).toContain(`flat out float ${first};`);
+});
+
+test("what only the host can still do is a warning", () => {
+  const vertex =
+    "#version 430\nlayout(location = 3) in vec4 p;\nuniform float k = 2;\nlayout(binding = 1) uniform sampler2D t;\nvoid main() { gl_Position = p * k * texture(t, p.xy); }";
+  const { diagnostics } = translated({ vertex }, { version: "100" });
+  expect(diagnostics.map(({ code, line }) => `${code} ${line}`).sort()).toEqual([
+    "left-to-host 2",
+    "left-to-host 3",
+    "left-to-host 4",
+  ]);
+});
+
+test.each([
+  ["color = vec4(n & 1);", /`&`/],
+  ["while (x < 9.0) x += 1.0;", /loop/],
+  ["color = texelFetch(t, ivec2(n), 0);", /texelFetch/],
+  ["if (n == 0) { x = 1.0; }\nelse if (n >> 1 == 1) { x = 2.0; }", /`>>`/],
+])("what the target cannot say is an error at its line: %s", (statement, message) => {
+  const fragment = es3Main(`\n\n${statement}\n`, "uniform sampler2D t;");
+  const output = toGlsl(linked({ fragment }), { version: "100" });
+  const line = fragment.split("\n").length - 1;
+  expect(output).toMatchObject({ ok: false, stages: {} });
+  expect(output.diagnostics[0]).toMatchObject({
+    code: "not-in-version",
+    file: "fragment",
+    line,
+    message: expect.stringMatching(message),
+  });
+});
+
+testWith([glslang], "glslang takes Vulkan GLSL with samplers in structs, counters and loose uniforms", async () => {
+  const vertex =
+    "#version 450\nuniform struct { mat4 m; } view; in vec4 p; out vec2 uv; void main() { uv = p.xy + gl_VertexID; gl_Position = view.m * p; }";
+  const fragment = `#version 450\nstruct Light { vec3 tint; sampler2D map; }; uniform Light lights[2]; layout(binding = 0) uniform atomic_uint count;
+    in vec2 uv; out vec4 sampler; float average(vec3 c) { return c.x; }
+    void main() { sampler = texture(lights[1].map, uv) * average(lights[1].tint) * atomicCounterIncrement(count); }`;
+  const { stages, reflection } = translated({ vertex, fragment }, { env: "vulkan" });
+  for (const [stage, source] of Object.entries(stages))
+    expect(await compileWithGlslang({ stage, source })).toMatchObject({ ok: true });
+  const bindings = [...reflection.uniformBlocks, ...reflection.storageBlocks, ...reflection.uniforms].map(
+    ({ binding }) => binding,
+  );
+  expect(bindings.filter((binding) => binding >= 0).sort()).toEqual([0, 1, 2, 3, 4]);
+});
