@@ -7,7 +7,9 @@ import { type Benchmark, markdownTable } from "../tools/benchmark.ts";
 import { importDist } from "../tools/subjects.ts";
 import { cpuTime, leastOfRounds } from "../tools/timing.ts";
 
-const SIZE = 512;
+/** A slow shader gets a smaller picture, or a round would take minutes. */
+const SIZES = [64, 128, 256, 512];
+const ENOUGH_MILLISECONDS = 40;
 const SAMPLE_EVERY = 3;
 const ROWS = ["The colour, at the end of `main`", "The same, with code generation on both sides", "A branch or a loop"];
 
@@ -18,9 +20,15 @@ async function ratiosOf(transition: Transition, rounds: number): Promise<(number
   const { trace, watch } = await importDist<typeof import("../../src/api/debug.ts")>("debug");
   const { vertex, fragment } = transition;
   const build = (): Program => link([compile(vertex, { stage: "vertex" }), compile(fragment, { stage: "fragment" })]);
-  const uniforms = uniformsOf(sceneOf(transition, SIZE), valuesAt(transition, 0.47));
-  const scene = { width: SIZE, height: SIZE, uniforms };
-  const { steps } = trace(build(), { ...scene, pixel: [SIZE / 2, SIZE / 2] });
+  const uniforms = uniformsOf(sceneOf(transition, 1), valuesAt(transition, 0.47));
+  const sized = build();
+  let scene = { width: 0, height: 0, uniforms };
+  for (const size of SIZES) {
+    scene = { width: size, height: size, uniforms };
+    const [time] = await leastOfRounds(2, [() => cpuTime(() => renderFragment(sized, scene))]);
+    if (time > ENOUGH_MILLISECONDS) break;
+  }
+  const { steps } = trace(sized, { ...scene, pixel: [scene.width / 2, scene.height / 2] });
   const { line, column } = steps[steps.length - 1];
   const control = steps.find(({ kind }) => kind === "loop") ?? steps.find(({ kind }) => kind === "branch");
 
@@ -45,7 +53,7 @@ async function ratiosOf(transition: Transition, rounds: number): Promise<(number
 
 export const watchCost: Benchmark = {
   name: "watch",
-  description: "the time of a watch over that of a plain render, on every third gl-transition at 512 by 512",
+  description: "the time of a watch over that of a plain render, on every third gl-transition",
   needs: ({ dataFolder }) => [testData("corpus", dataFolder)],
   async run({ dataFolder, rounds }) {
     const transitions = readTransitions(join(dataFolder, "corpus")).filter((_, index) => index % SAMPLE_EVERY === 0);

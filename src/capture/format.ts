@@ -1,10 +1,17 @@
-/** The stored form of a draw call. `docs/capture.md` describes it; a change that old readers would misread needs a new version. */
+/** The stored form of a draw call; see `docs/capture.md`. A change that old readers would misread needs a new version. */
 
 export const VERSION = 1;
 
 const ARRAY_TYPES = { u8: Uint8Array, u16: Uint16Array, u32: Uint32Array, i32: Int32Array, f32: Float32Array };
 
 export type StoredArray = Uint8Array | Uint16Array | Uint32Array | Int32Array | Float32Array;
+
+/** What stands for an array in the JSON. */
+interface ArrayReference {
+  readonly array: string;
+  readonly offset: number;
+  readonly length: number;
+}
 
 export interface StoredAttribute {
   readonly name: string;
@@ -84,6 +91,17 @@ export interface StoredDraw {
   readonly notes: readonly string[];
 }
 
+/** The bundle does not shorten the keys of a type that `keyof` names. */
+export type StoredKey =
+  | keyof StoredDraw
+  | keyof StoredCall
+  | keyof StoredState
+  | keyof StoredEquation
+  | keyof StoredAttribute
+  | keyof StoredTexture
+  | keyof StoredLevel
+  | keyof ArrayReference;
+
 /** Its message says what is wrong with the file. */
 export class BadCapture extends Error {}
 
@@ -131,7 +149,7 @@ export function isCapture(bytes: Uint8Array): boolean {
 
 function reviveArray(value: unknown, data: Uint8Array): unknown {
   if (typeof value !== "object" || value === null || !("array" in value)) return value;
-  const { array, offset, length } = value as { array: unknown; offset: number; length: number };
+  const { array, offset, length } = value as ArrayReference;
   const [, type] = Object.entries(ARRAY_TYPES).find(([name]) => name === array) ?? [];
   const isCount = (count: number): boolean => Number.isInteger(count) && count >= 0;
   const end = offset + length * (type?.BYTES_PER_ELEMENT ?? 0);

@@ -1,6 +1,6 @@
 import { ArgumentError, isRecord, oneOf, wholeNumber, wrongValue } from "../run/arguments.ts";
 import type { UniformValue } from "../run/bindings/by-name.ts";
-import { checkPixelCount, type Picture, type TextureValue } from "../run/bindings/texture-values.ts";
+import { MAX_SIDE, type Picture, type TextureValue } from "../run/bindings/texture-values.ts";
 import type { AttributeValue } from "../run/calls/attributes.ts";
 import type { DrawOptions } from "../run/calls/draw-options.ts";
 import { decodeCapture, type StoredDraw, type StoredLevel, type StoredTexture, srgbToLinear } from "./format.ts";
@@ -45,9 +45,10 @@ export function readStoredDraw(bytes: Uint8Array): StoredDraw {
   checkOutline(draw, OUTLINE, "capture");
   oneOf(String(draw.webgl), "capture.webgl", ["1", "2"]);
   const { state, background } = draw;
+  wholeNumber(draw.call.instances, "capture.call.instances");
   const pixelCount =
-    wholeNumber(state.width, "capture.state.width") * wholeNumber(state.height, "capture.state.height");
-  checkPixelCount(pixelCount, "its picture");
+    wholeNumber(state.width, "capture.state.width", 1, MAX_SIDE) *
+    wholeNumber(state.height, "capture.state.height", 1, MAX_SIDE);
   if (background !== undefined && background.length !== 4 * pixelCount) {
     throw new ArgumentError("its background has another size than its picture");
   }

@@ -75,8 +75,10 @@ export function runScene(program: Runnable, scene: SceneOptions, replacement: Re
   if (call === "dispatch") return { ...dispatchCall(runnable, scene), color: null };
 
   // What a pixel reads from a buffer or an image may hang on the pixels before it.
-  const sharesMemory = moduleOf(linked, stage).globals.some(isSharedMemory);
-  const area: Rectangle | null = pixel && !sharesMemory ? { x: pixel[0], y: pixel[1], width: 1, height: 1 } : null;
+  const sharesMemory = linked.stages.some(({ module }) => module.globals.some(isSharedMemory));
+  const needsOnePixel = !sharesMemory && (pixel !== undefined || stage !== "fragment");
+  const [x, y] = pixel ?? [0, 0];
+  const area: Rectangle | null = needsOnePixel ? { x, y, width: 1, height: 1 } : null;
   let result: RunResult & { pixels: Float32Array; width: number };
   let origin: Pick<Rectangle, "x" | "y"> = { x: 0, y: 0 };
   if (call === "render") {

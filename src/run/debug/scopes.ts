@@ -48,5 +48,8 @@ export function visibleVariables(module: Module, scope: Scope): Variable[] {
     const { name } = link.variable;
     if (name !== "" && !locals.has(name)) locals.set(name, link.variable);
   }
-  return [...[...locals.values()].reverse(), ...module.globals.filter(({ name }) => !locals.has(name))];
+  // A redeclared `gl_PerVertex` with no instance name only lists variables that exist by themselves.
+  const isListing = ({ name, type }: Variable): boolean => name === "" && type.name.startsWith("gl_");
+  const globals = module.globals.filter((variable) => !locals.has(variable.name) && !isListing(variable));
+  return [...[...locals.values()].reverse(), ...globals];
 }

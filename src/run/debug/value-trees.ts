@@ -13,8 +13,8 @@ const MOST_PARTS_IN_TEXT = 8;
 
 function scalarText(value: Scalar, kind: ScalarKind): string {
   if (kind === "bool") return String(value !== 0);
-  if (typeof value === "bigint" || !Number.isFinite(value) || kind === "int") return String(value);
   if (kind === "uint") return `${value}u`;
+  if (typeof value === "bigint" || !Number.isFinite(value) || kind.includes("int")) return String(value);
   const sign = value < 0 || Object.is(value, -0) ? "-" : "";
   return sign + (kind === "float" ? floatText : doubleText)(Math.abs(value));
 }

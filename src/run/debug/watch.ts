@@ -154,17 +154,18 @@ function checkOptions(options: WatchOptions): void {
 }
 
 function createWatcher(
-  { module, type }: Probed,
+  { module, type, kind }: Probed,
   options: WatchOptions,
   isDraw: boolean,
 ): PictureWatcher | TableWatcher {
   const identifier = new Identifier(module, options.height ?? 0);
-  if (module.stage !== "fragment") return new TableWatcher(identifier, type, options.hit ?? 0);
+  const hit = kind === "value" ? (options.hit ?? 0) : 0;
+  if (module.stage !== "fragment") return new TableWatcher(identifier, type, hit);
   const width = wholeNumber(options.width, "width", 1, MAX_SIDE);
   const height = wholeNumber(options.height, "height", 1, MAX_SIDE);
   const area = rectangleOf(options.region ?? { x: 0, y: 0, width, height }, "region");
   checkPixelCount(area.width * area.height * Math.ceil(type.size / 4), "the picture");
-  return new PictureWatcher(area, identifier, type, options.hit ?? 0, isDraw);
+  return new PictureWatcher(area, identifier, type, hit, isDraw);
 }
 
 export function watchCall(program: Runnable, options: WatchOptions): Watch {

@@ -317,6 +317,13 @@ describe("other stages", () => {
     expect(valueAt(other, lastStep(other), "gl_Position")).toEqual([1.5, -0.5, 0, 1.5]);
   });
 
+  test("a redeclared gl_PerVertex shows each built-in once", () => {
+    const source = "#version 450\nout gl_PerVertex { vec4 gl_Position; }; void main() { gl_Position = vec4(2); }";
+    const traced = trace(build({ vertex: source }), { count: 3, vertex: 0 });
+    const outputs = traced.variables(lastStep(traced)).filter(({ scope }) => scope === "out");
+    expect(outputs).toMatchObject([{ name: "gl_Position", value: [2, 2, 2, 2] }]);
+  });
+
   test("a compute invocation sees its group across a barrier", () => {
     const compute = `#version 450
       layout(local_size_x = 4) in; buffer Data { uint total; float items[]; }; shared float tile[4];
