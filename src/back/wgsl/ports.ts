@@ -28,6 +28,7 @@ const USUAL_VARYINGS = 16;
 const LEGACY_ATTRIBUTE = /^gl_(Vertex|Normal|Color|SecondaryColor|FogCoord|MultiTexCoord\d)$/;
 /** In the order of their locations, which follow those of the author's varyings. */
 const LEGACY_VARYINGS = [/^gl_(Front)?Color$/, /^gl_(Front)?SecondaryColor$/, /^gl_FogFragCoord$/, /^gl_TexCoord$/];
+const LEGACY_COLOR = /^gl_(Secondary)?Frag(Color|Data)/;
 /** These take the room of one varying each. */
 const COUNTED_INPUTS = /^gl_(FrontFacing|SampleID|SampleMaskIn|PrimitiveID)$/;
 
@@ -99,10 +100,13 @@ export class Ports {
     const read = inputs.filter((variable) => fragment?.addresses.has(variable));
     const written = this.varyingPieces(outputs, legacyStart);
     const live = fragment ? this.varyingPieces(read, legacyStart) : written;
-    const planes = outputs.find((each) => each.name === "gl_ClipDistance" && vertex?.addresses.has(each));
+    const writtenBuiltIn = (name: string): Variable | undefined =>
+      outputs.find((each) => each.name === name && vertex?.addresses.has(each));
     const reserved = Math.max(
       read.filter(({ name }) => COUNTED_INPUTS.test(name)).length,
-      Math.ceil((planes?.type.size ?? 0) / 4),
+      // Four clip distances take the room of one too, and so does drawing points.
+      Math.ceil((writtenBuiltIn("gl_ClipDistance")?.type.size ?? 0) / 4) +
+        Number(writtenBuiltIn("gl_PointSize") !== undefined),
     );
     const neededBy = ({ slots }: SlotPlan): number =>
       Math.max(slots.length + reserved, (slots.at(-1)?.location ?? 0) + 1);
@@ -123,8 +127,7 @@ export class Ports {
   /** Of `gl_FragData`, only the elements that the shader names. */
   private colorPieces(fragment: Survey, variable: Variable): Piece[] {
     const addresses = fragment.addresses.get(variable);
-    if (addresses === undefined || !/^gl_(Secondary)?Frag(Color|Data)/.test(variable.name))
-      return this.piecesOfOwn(variable);
+    if (addresses === undefined || !LEGACY_COLOR.test(variable.name)) return this.piecesOfOwn(variable);
     const indices = addresses.map(({ operands: [index] }) => (index === undefined ? null : constantNumber(index)));
     const isWhole = variable.type.kind !== "array" || indices.includes(null);
     return piecesOf(variable, 0).filter(({ location }) => isWhole || indices.includes(location));
@@ -159,7 +162,5 @@ export class Ports {
 
 /** Whether a built-in variable crosses at a location. */
 export function hasLocation({ name }: Variable): boolean {
-  return (
-    LEGACY_ATTRIBUTE.test(name) || LEGACY_VARYINGS.some((each) => each.test(name)) || /Frag(Color|Data)/.test(name)
-  );
+  return LEGACY_ATTRIBUTE.test(name) || LEGACY_VARYINGS.some((each) => each.test(name)) || LEGACY_COLOR.test(name);
 }

@@ -78,7 +78,14 @@ function checkStage({ linked, module }: LoweredStage, findings: Findings): void 
 
 /** An `override` can be a value, but not the length of most arrays; and what is computed from one is a tree. */
 function settleSpecializations(module: SsaModule, findings: Findings): void {
-  if (module.specializations.size === 0) return;
+  if (!module.dialect.vulkan && module.specializations.size === 0) return;
+  const [, sizePlace] = [...module.settings.layoutPlaces].find(([key]) => key.endsWith("_id")) ?? [];
+  if (sizePlace !== undefined) {
+    const message = "the size of the work group is a specialization constant, so all of them keep their default values";
+    substitute(findings, sizePlace, message);
+    module.specializations.clear();
+    return;
+  }
   const constants = [...module.specializations.keys()];
   const isSized = ({ type }: Variable): boolean => hasSpecializedLength(type);
   const sized = [...module.globals, ...module.functions.flatMap(({ locals }) => locals)].find(isSized);

@@ -29,6 +29,8 @@ interface Target {
 }
 
 const SCALAR_BYTES = 4;
+/** Those that the translation may add. A host can set them without asking. */
+const OPTIONAL_UNIFORM = /^gl_(TargetHeight|DrawID|BaseVertex|BaseInstance)$/;
 
 /** `bones[0]` and `bones` are one name. */
 function stemOf(name: string): string {
@@ -99,12 +101,8 @@ class Writer implements UniformWriter {
     const target = whole ?? this.targets.get(stemOf(name));
     if (target !== undefined) {
       write(target, name, whole ? 0 : Number(/(\d+)\]$/.exec(name)?.[1]), scalarsOf(name, value));
-    } else if (
-      this.unused.has(name) ||
-      this.unused.has(stemOf(name)) ||
-      (name.startsWith("gl_") && typeof value === "number")
-    ) {
-      // As in GL, setting a uniform that nothing reads does nothing. Nor need a host ask which of ours are there.
+    } else if (this.unused.has(name) || this.unused.has(stemOf(name)) || OPTIONAL_UNIFORM.test(name)) {
+      // As in GL, setting a uniform that nothing reads does nothing.
     } else if (Array.isArray(value) && value.length > 0 && typeof value[0] === "object") {
       for (const [index, element] of value.entries()) this.setPart(`${name}[${index}]`, element);
     } else if (typeof value === "object" && value !== null && !isList(value)) {

@@ -73,7 +73,7 @@ describeWith(gpu, "on Dawn", () => {
     ["a long sum", `x = ${"x * 0.5 + ".repeat(1000)}x;`],
     ["a loop without an end", "if (x < -1.0) for (;;) x += 1.0;"],
   ])("%s", async (_, body) => {
-    const fragment = `${ES}out vec4 color; void main() { float x = gl_FragCoord.x; ${body} color = vec4(x); }`;
+    const fragment = `${DESKTOP}out vec4 color; void main() { float x = gl_FragCoord.x; ${body} color = vec4(x); }`;
     expect(await validateOnDawn(translated({ fragment }))).toEqual([]);
   });
 });
