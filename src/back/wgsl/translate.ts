@@ -1,9 +1,5 @@
-import type { Located } from "../../base/sources.ts";
 import { byteSize, roundUp } from "../../lang/memory-layout.ts";
-import { Flag } from "../../lang/qualifiers.ts";
 import type { Stage } from "../../lang/stages.ts";
-import { hasFields, Trait, type Type } from "../../lang/types.ts";
-import { interfaceName } from "../../link/declarations.ts";
 import { placeOf } from "../../link/linker.ts";
 import type { LinkedProgram, LinkedStage } from "../../link/program.ts";
 import type { ReflectedUniform } from "../../link/reflection.ts";
@@ -23,11 +19,12 @@ import { Coordinates } from "./coordinates.ts";
 import { Demands, describeResources } from "./describe.ts";
 import { buildComputeEntry, Entry, type EntryAttributes } from "./entry.ts";
 import { Globals } from "./globals.ts";
-import { emptyLayout, STAGE_BITS, type WgslLayout, type WgslSettings } from "./layout.ts";
+import { emptyLayout, type WgslLayout, type WgslSettings } from "./layout.ts";
 import { minified, printModule } from "./module.ts";
 import { Ports } from "./ports.ts";
 import { Resources, type StageResources } from "./resources.ts";
-import { refuse, refuseBindlessGlobals, type Survey, substitute, survey } from "./survey.ts";
+import { checkStage, settleSpecializations } from "./stage-checks.ts";
+import { type Survey, substitute, survey } from "./survey.ts";
 import { checkBarriers } from "./uniformity.ts";
 
 /** From a program's SSA to WGSL: the order of the passes. */
@@ -53,57 +50,6 @@ const ENABLES = new Map([
   ["dual-source-blending", "fragment"],
   ["primitive-index", "fragment"],
 ]);
-
-function checkStage({ linked, module }: LoweredStage, findings: Findings): void {
-  const { inputLayout, layoutPlaces } = module.settings;
-  const placeOfLayout = (key: string): Located => layoutPlaces.get(`in ${key}`) ?? placeOf(linked.module);
-  if (STAGE_BITS[module.stage] === undefined) refuse(findings, placeOf(linked.module), `${module.stage} shaders`);
-  if (inputLayout.local_size_variable) refuse(findings, placeOfLayout("local_size_variable"), "variable group size");
-  if (inputLayout.num_views !== undefined) refuse(findings, placeOfLayout("num_views"), "multiview");
-  if (inputLayout.early_fragment_tests) {
-    const message = "WebGPU cannot force early fragment tests, so the tests may run after the shader";
-    substitute(findings, placeOfLayout("early_fragment_tests"), message);
-  }
-  const fetched = module.globals.find(({ storage, flags }) => storage === "out" && flags & Flag.in);
-  if (fetched !== undefined) refuse(findings, fetched, "way to read the framebuffer");
-  if (Object.keys(module.settings.outputLayout).some((key) => key.startsWith("blend_support"))) {
-    substitute(
-      findings,
-      placeOf(linked.module),
-      "WebGPU has no advanced blend equations, so `blend_support` is ignored",
-    );
-  }
-  refuseBindlessGlobals(module, findings);
-}
-
-/** An `override` can be a value, but not the length of most arrays; and what is computed from one is a tree. */
-function settleSpecializations(module: SsaModule, findings: Findings): void {
-  if (!module.dialect.vulkan && module.specializations.size === 0) return;
-  const [, sizePlace] = [...module.settings.layoutPlaces].find(([key]) => key.endsWith("_id")) ?? [];
-  if (sizePlace !== undefined) {
-    const message = "the size of the work group is a specialization constant, so all of them keep their default values";
-    substitute(findings, sizePlace, message);
-    module.specializations.clear();
-    return;
-  }
-  const constants = [...module.specializations.keys()];
-  const isSized = ({ type }: Variable): boolean => hasSpecializedLength(type);
-  const sized = [...module.globals, ...module.functions.flatMap(({ locals }) => locals)].find(isSized);
-  const obstacle = constants.find(({ layout }) => layout.constant_id === undefined) ?? sized;
-  if (obstacle === undefined) return;
-  const message = `\`${interfaceName(obstacle)}\` depends on a specialization constant, so all of them keep their default values`;
-  substitute(findings, obstacle, message, "otherwise each becomes an `override` with its `constant_id`");
-  module.specializations.clear();
-}
-
-function hasSpecializedLength(type: Type): boolean {
-  if (type.kind === "array") return type.specializedLength !== null || hasSpecializedLength(type.element);
-  return (
-    hasFields(type) &&
-    (type.traits & Trait.Array) !== 0 &&
-    type.fields.some((field) => hasSpecializedLength(field.type))
-  );
-}
 
 function prepare(module: SsaModule, findings: Findings): Prepared {
   settleSpecializations(module, findings);
@@ -195,7 +141,7 @@ export function translate(
 ): Translation | null {
   const layout = emptyLayout();
   const demands = new Demands(layout, findings);
-  for (const stage of lowered) checkStage(stage, findings);
+  for (const { linked, module } of lowered) checkStage(module, placeOf(linked.module), findings);
   if (findings.hasErrors) return null;
   for (const { variable } of program.captures.slice(0, 1)) {
     substitute(
