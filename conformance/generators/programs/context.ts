@@ -20,6 +20,8 @@ export interface Variable {
   readonly type: Type;
   readonly isWritable: boolean;
   readonly isGlobal?: boolean;
+  /** Chromium allows only constant indices into a fragment output, even a vector. */
+  readonly isColor?: boolean;
   /** For a loop's counter: it stays from 0 to one below this. */
   readonly bound?: number;
 }

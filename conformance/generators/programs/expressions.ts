@@ -64,6 +64,11 @@ function path(context: Context, from: Type, to: Type, depth: number, isTarget: b
   return [`.${field.name}`, ...path(context, field.type, to, depth, isTarget)];
 }
 
+function pathInto(context: Context, variable: Variable, to: Type, depth: number, isTarget: boolean): Part[] {
+  if (variable.isColor && variable.type !== to) return [swizzle(context, variable.type.rows, to.rows, isTarget)];
+  return path(context, variable.type, to, depth, isTarget);
+}
+
 /** Favours what was declared last, so that results feed each other. */
 function pickVariable({ random }: Context, candidates: readonly Variable[]): Variable | undefined {
   return candidates[Math.max(random.below(candidates.length), random.below(candidates.length))];
@@ -74,7 +79,7 @@ function read(context: Context, type: Type, depth: number): Piece | undefined {
   const variable = pickVariable(context, readable);
   if (variable === undefined) return undefined;
   context.note("read", variable);
-  return expression(type, variable.name, ...path(context, variable.type, type, depth, false));
+  return expression(type, variable.name, ...pathInto(context, variable, type, depth, false));
 }
 
 interface Target {
@@ -88,7 +93,7 @@ function target(context: Context, type: Type, depth: number): Target | undefined
   const variable = pickVariable(context, writable);
   if (variable === undefined) return undefined;
   context.note("read", variable);
-  return { variable, piece: text(variable.name, ...path(context, variable.type, type, depth, true)) };
+  return { variable, piece: text(variable.name, ...pathInto(context, variable, type, depth, true)) };
 }
 
 function assignmentOperator({ random, isLegacy }: Context, { scalar, rows, columns }: Type): string {

@@ -153,7 +153,7 @@ function fragmentShader(context: Context, shared: Interface, forCanvas: boolean)
     ? ["gl_FragColor"]
     : ["color", "second", "third"].slice(0, forCanvas ? 1 : random.between(1, 3));
   if (!isLegacy) parts.push(...names.map((name, at) => `layout(location = ${at}) out highp vec4 ${name};\n`));
-  const outputs = names.map((name) => ({ name, type: vec4, isWritable: true, isGlobal: true }));
+  const outputs = names.map((name) => ({ name, type: vec4, isWritable: true, isGlobal: true, isColor: true }));
   const fold = forCanvas ? `${names[0]} = abs(fract(${names[0]} * 0.25 + 0.125) * 2.0 - 1.0);\n` : "";
   return text(...parts, ...code(context, outputs, "", fold));
 }

@@ -4,7 +4,7 @@ import { isKnownExtension } from "../../../src/lang/extensions.ts";
 import { chromium } from "../../checkers/chromium.ts";
 import { shaderRunner } from "../../checkers/mesa.ts";
 import { type Built, build, failedBuild, type Printed, print, showPrinted } from "../../harness/compiler.ts";
-import { fail, type Outcome, pass, type Suite, showShaders } from "../../harness/suite.ts";
+import { fail, type Outcome, pass, type Suite, showShaders, type Test } from "../../harness/suite.ts";
 import { readCases } from "../../readers/cases.ts";
 import { type DeqpRun, readDeqpRuns } from "../../readers/deqp/runs.ts";
 import { type PiglitEntry, readPiglitIndex } from "../../readers/piglit.ts";
@@ -80,8 +80,17 @@ export const piglitMesa: Suite[] = inBothModes("mesa", (mode) => ({
   checkers: [shaderRunner],
   sampleEvery: 200,
   batchSize: 100,
-  tests: ({ folder }) => mesaTests(folder, printerFor(mode)),
+  tests({ folder }) {
+    const plain = mesaTests(folder, print);
+    return mesaTests(folder, printerFor(mode)).map((test, at) => ({ ...test, run: () => runUnless(test, plain[at]) }));
+  },
 }));
+
+/** A failure counts only if the plain test passes. */
+async function runUnless(test: Test, plain: Test): Promise<Outcome> {
+  const outcome = await test.run();
+  return outcome.status !== "fail" || (await plain.run()).status === "pass" ? outcome : failsAnyway;
+}
 
 function checkDeqpRun(run: DeqpRun, mode: Mode): Outcome {
   const programs: ShaderSource[][] = [];
