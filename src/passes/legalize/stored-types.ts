@@ -6,6 +6,7 @@ import {
   createType,
   type Field,
   hasFields,
+  isNumeric,
   type NumericType,
   numericType,
   type StructType,
@@ -119,7 +120,12 @@ export class StoredTypes {
       const own = atomicPaths.filter((path) => path[0] === index).map((path) => path.slice(1));
       return this.of(field.type, { packing, rowMajor: isRowMajor(field, rowMajor), atomicPaths: own });
     });
-    const fields = type.fields.map((field, index) => createField(field.name, parts[index].type));
+    const fields = type.fields.map(({ name }, index) => {
+      // naga does not let a struct inherit the `align` of a field, so it is said again at each level.
+      const { type: stored, logical } = parts[index];
+      const isRealigned = roundsToVec4(packing) && stored !== logical && !isNumeric(stored);
+      return createField(name, stored, isRealigned ? { align: VEC4_BYTES } : NO_LAYOUT);
+    });
     let placed = fields;
     let isChanged = parts.some((part) => part.type !== part.logical);
     if (packing !== null && type.fields.some(({ layout }) => (layout.offset ?? layout.align) !== undefined)) {
