@@ -76,15 +76,11 @@ function shapeOf(type: string): { scalar: "float" | "int" | "uint"; rows: number
 }
 
 /** A column of the table for each column of each attribute, which it names by its location. */
-function vertexData(
-  draws: readonly Draw[],
-  { attributes }: Reflection,
-  nameOf: (location: number, name: string) => string,
-): string {
+function vertexData(draws: readonly Draw[], { attributes }: Reflection): string {
   const active = attributes.filter((each) => each.active && each.location >= 0);
-  const header = active.flatMap(({ name, type, location }) => {
+  const header = active.flatMap(({ type, location }) => {
     const { scalar, columns } = shapeOf(type);
-    const column = `${nameOf(location, name)}/${scalar}/${type}`;
+    const column = `${location}/${scalar}/${type}`;
     return columns === 1 ? [column] : Array.from({ length: columns }, (_, index) => `${column}/${index}`);
   });
   const rows = draws.flatMap((draw) =>
@@ -150,7 +146,7 @@ async function shaderTestOf(run: DeqpRun, { env, optimize }: Variant, isDirect: 
     const glsl = verdict.glsl.replace(" uniform tepui_Uniforms", " readonly buffer tepui_Uniforms");
     sections.push(`[${sectionTitle(stage)}]\n${glsl}`);
   }
-  const vertices = vertexData(run.draws, output.reflection, (location, name) => (isDirect ? `${location}` : name));
+  const vertices = vertexData(run.draws, output.reflection);
   return [
     ...sections,
     `[vertex data]\n${vertices}\n`,

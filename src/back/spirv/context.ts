@@ -52,6 +52,8 @@ export class ModuleContext {
   readonly errors: Diagnostic[] = [];
   minorVersion: number;
   usesInterlock = false;
+  /** Whether the precisions of declarations mean anything. Those of operations are kept for GLSL ES only. */
+  readonly hasPrecision: boolean;
   /** What is being written, to be blamed if it cannot be. */
   place: Located;
 
@@ -59,6 +61,7 @@ export class ModuleContext {
     this.module = module;
     this.settings = settings;
     this.linkage = linkage;
+    this.hasPrecision = module.dialect.es || module.dialect.vulkan;
     this.minorVersion = settings.minorVersion ?? 0;
     this.place = module.main ?? { sources: module.sources, start: NOWHERE, end: NOWHERE };
     this.assembler = new Assembler(settings.names);

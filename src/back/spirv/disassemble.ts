@@ -53,29 +53,28 @@ const FORMS: Readonly<Record<string, string>> = {
 
 type Names = ReadonlyMap<number, string>;
 
-function namesOf(table: Readonly<Record<string, number>> | readonly string[]): Names {
-  if (Array.isArray(table)) return new Map(table.entries());
-  return new Map(Object.entries(table).map(([name, number]) => [number, name]));
+function namesOf(entries: readonly (readonly [string, number])[]): Names {
+  return new Map(entries.map(([name, number]) => [number, name]));
 }
 
 function enumerations(): Map<string, Names> {
-  return new Map([
-    ["Op", namesOf(Op)],
-    ["Glsl", namesOf(Glsl)],
-    ["SourceLanguage", namesOf(enums.SourceLanguage)],
-    ["ExecutionModel", namesOf(enums.ExecutionModel)],
-    ["ExecutionMode", namesOf(enums.ExecutionMode)],
-    ["Capability", namesOf(enums.Capability)],
-    ["StorageClass", namesOf(enums.StorageClass)],
-    ["Decoration", namesOf(enums.Decoration)],
-    ["BuiltIn", namesOf(enums.BuiltIn)],
-    ["GroupOperation", namesOf(enums.GroupOperation)],
-    ["ImageOperands", namesOf(enums.ImageOperand)],
-    ["Dimension", namesOf(enums.DIMENSIONS)],
-    ["Format", namesOf(enums.IMAGE_FORMATS)],
-    ["Addressing", namesOf(["Logical"])],
-    ["MemoryModel", namesOf(["Simple", "GLSL450"])],
-    ["Control", namesOf(["None"])],
+  return new Map<string, Names>([
+    ["Op", namesOf(Object.entries(Op))],
+    ["Glsl", namesOf(Object.entries(Glsl))],
+    ["SourceLanguage", namesOf(Object.entries(enums.SourceLanguage))],
+    ["ExecutionModel", namesOf(Object.entries(enums.ExecutionModel))],
+    ["ExecutionMode", namesOf(Object.entries(enums.ExecutionMode))],
+    ["Capability", namesOf(Object.entries(enums.Capability))],
+    ["StorageClass", namesOf(Object.entries(enums.StorageClass))],
+    ["Decoration", namesOf(Object.entries(enums.Decoration))],
+    ["BuiltIn", namesOf(Object.entries(enums.BuiltIn))],
+    ["GroupOperation", namesOf(Object.entries(enums.GroupOperation))],
+    ["ImageOperands", namesOf(Object.entries(enums.ImageOperand))],
+    ["Dimension", new Map(enums.DIMENSIONS.entries())],
+    ["Format", new Map(enums.IMAGE_FORMATS.entries())],
+    ["Addressing", new Map(["Logical"].entries())],
+    ["MemoryModel", new Map(["Simple", "GLSL450"].entries())],
+    ["Control", new Map(["None"].entries())],
   ]);
 }
 

@@ -142,7 +142,7 @@ export class FunctionWriter implements Sink {
       if (type.traits & Trait.Opaque) context.refuse(`SPIR-V cannot assign to \`${name}\`, which holds a handle`);
       memory = { id: this.newVariable(type, context.constants.zero(type)), storageClass: StorageClass.Function };
       context.assembler.name(memory.id, name);
-      if (context.module.dialect.es && isRelaxed(type, precision))
+      if (context.hasPrecision && isRelaxed(type, precision))
         context.assembler.decorate(memory.id, Decoration.RelaxedPrecision);
       this.locals.set(variable, memory);
     }

@@ -71,11 +71,11 @@ export class Globals {
     initializer?: Id,
     parts: Partial<Memory> = {},
   ): Memory {
-    const { assembler, types, module } = this.context;
+    const { assembler, types, hasPrecision } = this.context;
     const operands = initializer === undefined ? [storageClass] : [storageClass, initializer];
     const id = assembler.newGlobal(Op.Variable, types.pointer(storageClass, type), operands);
     assembler.name(id, variable.name);
-    if (module.dialect.es && isRelaxed(variable.type, variable.precision))
+    if (hasPrecision && isRelaxed(variable.type, variable.precision))
       assembler.decorate(id, Decoration.RelaxedPrecision);
     const memory = { id, storageClass, ...parts };
     this.declared.push(memory);

@@ -153,7 +153,7 @@ export class Types {
     assembler.name(id, type.name);
     for (const [index, field] of type.fields.entries()) {
       assembler.nameMember(id, index, field.name);
-      const hasPrecision = this.context.module.dialect.es && isRelaxed(field.type, field.precision);
+      const hasPrecision = this.context.hasPrecision && isRelaxed(field.type, field.precision);
       if (hasPrecision) assembler.decorateMember(id, index, Decoration.RelaxedPrecision);
     }
     return id;

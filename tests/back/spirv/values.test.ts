@@ -15,7 +15,7 @@ function runDirectly({ stages }, commands, specializations = "") {
   const sections = Object.entries(stages).map(([stage, words]) => `[${stage} shader spirv]\n${disassemble(words)}`);
   const specialized = specializations && `[fragment shader specializations]\n${specializations}\n`;
   return runOnMesa(
-    `[require]\nGL >= 4.5\nGLSL >= 4.50\nSIZE 4 4\nSPIRV ONLY\n${sections.join("")}${specialized}[test]\n${commands}\n`,
+    `[require]\nGL >= 4.5\nGLSL >= 4.50\nSIZE 4 4\nSPIRV ONLY\n${specialized}${sections.join("")}[test]\n${commands}\n`,
   );
 }
 
