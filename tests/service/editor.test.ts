@@ -66,6 +66,8 @@ test.each([
   ["{ int t; t‸++; }", "int t", ""],
   ["{ int t; } t‸++;", "float t", ""],
   ["t = = lights[1].pow‸er;", "float Light.power", ""],
+  ["\n#ifdef NO\nconst lowp int k = 1; // Off.\nk‸;\n#endif", "const lowp int k", "Off."],
+  ["\n// ------\n// Ruled.\n// ======\nint ‸k;", "int k", "Ruled."],
   ["int v = __VER‸SION__;", "#define __VERSION__ 300", "Predefined."],
 ])("hover on %s", (body, code, documentation) => {
   const expected = documentation instanceof RegExp ? expect.stringMatching(documentation) : documentation;
@@ -92,6 +94,9 @@ describe("completion", () => {
     "\n#ifdef NO\nlights[0].‸\n#endif",
     "t = SCALE(lights[0].‸, 1.);",
     "t = SCALE(lights[0].‸",
+    "Light l = ; l.‸",
+    "\n#ifdef NO\nLight k = Light(p, t), l[2]; l[0].‸\n#endif",
+    "} float f(vec3 a, Light l { return l.‸",
   ])("of fields in %j", (body) => expect(names(inMain(body))).toEqual(["color", "power"]));
 
   test("of swizzles", () => {
@@ -109,6 +114,19 @@ describe("completion", () => {
     );
     const absent = ["gone", "later", "normal", "power", "gl_Position", "texture2D", "dvec2", "attribute"];
     expect(offered.filter((name) => absent.includes(name))).toEqual([]);
+  });
+
+  test("of what an inactive group declares, in its scope", () => {
+    const group =
+      "uniform int off; struct S { int field; }; int f(int gone) { int too; }\nvoid g(int own) { int x; ‸ }";
+    const unread = ["off", "field", "f", "gone", "too", "own", "x", "later"];
+    const offered = names(`#ifdef NO\n${group}\nint later;\n#endif`);
+    expect(offered.filter((name) => unread.includes(name))).toEqual(["x", "own", "f", "off"]);
+  });
+
+  test("not of the name that is being declared", () => {
+    expect([names(inMain("float gl‸")), names(inMain("Light ‸"))]).toEqual([[], []]);
+    expect(names(inMain("vec3\n‸"))).toContain("glow");
   });
 
   test("at the end of a file, after a missing include, and in an include", () => {
@@ -141,6 +159,8 @@ test.each([
   ["clamp(p, t, ‸", "vec3 clamp(vec3 x, float low, float high)", "float high"],
   ["texture(‸", "vec4 texture(sampler2D sampler, vec2 coordinate)", "sampler2D sampler"],
   ["Light(p, ‸", "Light(vec3 color, float power)", "float power"],
+  ["normalize(p‸", "vec3 normalize(vec3 v)", "vec3 v"],
+  ["mat2(t, t, ‸", "mat2(float c0r0, float c0r1, float c1r0, float c1r1)", "float c1r0"],
   ["SCALE(t, ‸", "SCALE(v, k)", "k"],
   ["vec4(p, ‸", "vec4(vec3 xyz, float w)", "float w"],
 ])("signature help in %s", (body, label, parameter) => {
@@ -163,6 +183,7 @@ describe("definition", () => {
     ['#include "lib"\nvoid main() { ‸N; }', "lib:5:9"],
     ['#include "l‸ib"', "lib:1:1"],
     ["#define GET ‸x\nvoid main() { int x; GET; }", "a.frag:2:19"],
+    ["#if 0\nint g(int a) { return 1; }\nint b = ‸g(1);\n#endif", "a.frag:2:5"],
     ["#define ID(v) v\nvoid main() { int x; ID(‸x); }", "a.frag:2:19"],
     ["#define ID(v) ‸v\nint v;", "a.frag:1:12"],
     ["#define DECLARE int x\nDECLARE;\nvoid main() { ‸x; }", "a.frag:1:21"],
@@ -262,6 +283,12 @@ test("symbols are the outline of one file", () => {
     "block Frame field tick",
   ]);
   expect(analysis.symbols("b")).toMatchObject([{ name: "inB", extent: { column: 1, endColumn: 9 } }]);
+});
+
+test("the outline keeps inactive functions, and those after an open brace", () => {
+  const { analysis } = open("#ifdef NO\nint off(int a,\n int b) {}\n#endif\nvoid open() {\nvoid main() { int x; }");
+  const details = analysis.symbols("a.frag").map(({ detail }) => detail);
+  expect(details).toEqual(["int off(int a, int b)", "void open()", "void main()"]);
 });
 
 test("diagnostics are those of compiling, linking and lint", () => {

@@ -14,6 +14,7 @@ import { MACRO_DIRECTIVES, typeBefore } from "./inference.ts";
 import type { Place } from "./places.ts";
 import type { Completion, SymbolKind } from "./results.ts";
 import type { ShaderIndex } from "./shader-index.ts";
+import { typeNamedBy, unreadAt } from "./unread.ts";
 
 const DIRECTIVES = "define undef if ifdef ifndef elif else endif include extension pragma version line error";
 const BEHAVIORS = "enable require warn disable";
@@ -92,6 +93,12 @@ function inDirective(index: ShaderIndex, place: Place, previous: CodeToken): Com
   return name === "define" && previous.start >= operands[0]?.start ? undefined : [];
 }
 
+/** After a type on the same line comes a name that the author makes up, which a suggestion would overwrite. */
+function startsNewName(index: ShaderIndex, { file, offset }: Place, previous: CodeToken | null): boolean {
+  if (previous === null || typeNamedBy(index, previous) === undefined) return false;
+  return !file.text.slice(previous.start, offset).includes("\n");
+}
+
 function candidatesAt(index: ShaderIndex, { file, offset }: Place): Completion[] {
   const tokens = index.tokensOf(file);
   const last = tokens.before(offset);
@@ -102,18 +109,15 @@ function candidatesAt(index: ShaderIndex, { file, offset }: Place): Completion[]
   const start = { file, offset: word?.start ?? offset };
   const ofDirective = previous?.directive ? inDirective(index, start, previous) : undefined;
   if (ofDirective !== undefined) return ofDirective;
-  if (previous?.text === ".")
+  if (previous?.text === ".") {
     return members(index, typeBefore(index, file, previous), file.text.slice(start.offset, offset));
+  }
+  if (startsNewName(index, start, previous)) return [];
   if (startsLayoutEntry(previous)) return layoutKeys(index);
   const parameters = (previous?.directive && macroParameters(previous.directive)) ?? [];
-  return [
-    ...plain(
-      parameters.map(({ text }) => text),
-      "parameter",
-    ),
-    ...declared(index, start),
-    ...builtIns(index),
-  ];
+  const parameterNames = parameters.map(({ text }) => text);
+  const unread = unreadAt(index, start).map((entity) => completionOf(index, entity));
+  return [...plain(parameterNames, "parameter"), ...declared(index, start), ...unread, ...builtIns(index)];
 }
 
 /** The likeliest first. They are not narrowed to what has been typed: editors do that themselves. */

@@ -14,6 +14,8 @@ import type { Signature } from "./results.ts";
 /** Entities in words. */
 
 const MOST_OVERLOADS_SHOWN = 8;
+/** A line of a comment that only decorates. */
+const RULE = /^[-=*/#_~]{4,}$/;
 
 function typed(subject: Variable | Field, name: string = subject.name): string {
   const { flags, precision, type } = subject;
@@ -97,6 +99,8 @@ export function declarationText(entity: Entity, dialect: Dialect, declaration: P
       return declaration === undefined ? name : definitionText(declaration);
     case "macroParameter":
       return name;
+    case "unread":
+      return meaning.code;
     case "swizzle":
       return `${meaning.type.name} .${name}`;
     case "builtInFunction": {
@@ -121,6 +125,7 @@ function withoutMarks(comment: string): string {
   const lines = comment.replace(/^\s*\/\*+|\*+\/\s*$/g, "").split("\n");
   return lines
     .map((line) => line.replace(/^\s*(?:\/\/+|\*(?!\S))? ?/, "").trimEnd())
+    .filter((line) => !RULE.test(line))
     .join("\n")
     .trim();
 }

@@ -15,6 +15,7 @@ export type Meaning =
   | { readonly kind: "block"; readonly block: Variable }
   | { readonly kind: "macro"; readonly definitions: readonly Macro[] }
   | { readonly kind: "macroParameter" }
+  | { readonly kind: "unread"; readonly symbolKind: SymbolKind; readonly code: string; readonly type: Type }
   | { readonly kind: "swizzle"; readonly type: Type }
   | { readonly kind: "builtInFunction"; readonly overloads: readonly Overload[] };
 
@@ -57,6 +58,7 @@ export function valueTypeOf({ meaning }: Entity): Type | undefined {
       return meaning.declared.returnType;
     case "type":
     case "swizzle":
+    case "unread":
       return meaning.type;
     case "builtInFunction": {
       const [{ result }] = meaning.overloads;
@@ -76,6 +78,8 @@ export function symbolKindOf({ meaning }: Entity): SymbolKind {
       return "parameter";
     case "builtInFunction":
       return "function";
+    case "unread":
+      return meaning.symbolKind;
     default:
       return meaning.kind;
   }

@@ -1,4 +1,5 @@
 import type { SourceFile } from "../../base/sources.ts";
+import { KEYWORDS } from "../../front/glsl/keywords.ts";
 import { type Directive, groupDirectives, isDirective } from "../../front/tokens/directives.ts";
 import { endOf, isCode, isComment, type SourceToken, tokenize } from "../../front/tokens/tokenize.ts";
 
@@ -103,6 +104,16 @@ export class FileTokens {
 /** Whether a token is a key in `layout(…)`, or would be if it followed `previous`. */
 export function startsLayoutEntry(previous: CodeToken | null): boolean {
   return (previous?.text === "(" || previous?.text === ",") && openAfter(previous)?.previous?.text === "layout";
+}
+
+/** For a name that is declared between the braces of a struct or block: the name of that. */
+export function ownerOfField({ opener, previous }: CodeToken): string | undefined {
+  const owner = opener?.text === "{" ? opener.previous : null;
+  const keyword = owner?.text === "struct" ? "struct" : (owner?.previous?.text ?? "");
+  const isAggregate = /^(struct|uniform|buffer|in|out)$/.test(keyword);
+  const followsType =
+    previous?.kind === "name" ? KEYWORDS.get(previous.text)?.kind !== "qualifier" : previous?.text === ",";
+  return isAggregate && followsType ? owner?.text : undefined;
 }
 
 /** The names in the parentheses of a `#define`; `null` if it has none. */

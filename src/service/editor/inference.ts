@@ -4,9 +4,10 @@ import { KEYWORDS } from "../../front/glsl/keywords.ts";
 import type { Directive } from "../../front/tokens/directives.ts";
 import { ERROR, indexedType, type Type } from "../../lang/types.ts";
 import { createEntity, type Entity, isGlobal, isVisibleAt, valueTypeOf } from "./entities.ts";
-import { type CodeToken, macroParameters, startsLayoutEntry } from "./file-tokens.ts";
+import { type CodeToken, macroParameters, ownerOfField, startsLayoutEntry } from "./file-tokens.ts";
 import type { Place } from "./places.ts";
 import type { ShaderIndex } from "./shader-index.ts";
+import { unreadNamed } from "./unread.ts";
 
 /**
  * Says what a name means where the compiler did not: a macro, which never reaches the parser, and anything in an
@@ -60,11 +61,16 @@ export function lookUp(index: ShaderIndex, name: string, place: Place): Entity[]
   return candidates.filter(({ visibility }) => visibility?.scopeStart === innermost);
 }
 
-function typeOfName(index: ShaderIndex, file: SourceFile, token: CodeToken, budget: number): Type | undefined {
+export function typeOfName(
+  index: ShaderIndex,
+  file: SourceFile,
+  token: CodeToken,
+  budget: number = LONGEST_CHAIN,
+): Type | undefined {
   const [recorded] = index.recordedAt({ file, offset: token.start });
   if (recorded !== undefined) return valueTypeOf(recorded);
   if (token.previous?.text !== ".") {
-    const [entity] = index.meaningsOf(file, token);
+    const entity = index.meaningsOf(file, token)[0] ?? unreadNamed(index, file, token);
     return entity === undefined ? (KEYWORDS.get(token.text)?.type ?? undefined) : valueTypeOf(entity);
   }
   const base = typeBefore(index, file, token.previous, budget);
@@ -102,16 +108,6 @@ function inferMember(index: ShaderIndex, file: SourceFile, dot: CodeToken, name:
   }
   const fields = fieldsNamed(index, name);
   return fields.length === 1 && parseSwizzle(name) === null ? fields : [];
-}
-
-/** For a name that is declared between the braces of a struct or block: the name of that. */
-function ownerOfField({ opener, previous }: CodeToken): string | undefined {
-  const owner = opener?.text === "{" ? opener.previous : null;
-  const keyword = owner?.text === "struct" ? "struct" : (owner?.previous?.text ?? "");
-  const isAggregate = /^(struct|uniform|buffer|in|out)$/.test(keyword);
-  const followsType =
-    previous?.kind === "name" ? KEYWORDS.get(previous.text)?.kind !== "qualifier" : previous?.text === ",";
-  return isAggregate && followsType ? owner?.text : undefined;
 }
 
 function inferInCode(index: ShaderIndex, file: SourceFile, token: CodeToken): Entity[] {

@@ -4,7 +4,8 @@ import { declarationText, documentationOf } from "./describe.ts";
 import type { Entity } from "./entities.ts";
 import { keyOf, locationOf, type Place, readAt } from "./places.ts";
 import type { Hover } from "./results.ts";
-import type { ShaderIndex } from "./shader-index.ts";
+import type { Occurrence, ShaderIndex } from "./shader-index.ts";
+import { unreadNamed } from "./unread.ts";
 
 /** Hover, and going to a definition. */
 
@@ -26,8 +27,17 @@ export function definitionOf(index: ShaderIndex, entity: Entity, use: Place): Pl
   return declarations.filter((place) => index.order.ofPlace(place) <= order).at(-1) ?? declarations[0];
 }
 
-export function hoverAt(index: ShaderIndex, place: Place): Hover | undefined {
+/** The name at a place, which may be one that only unread code declares. */
+function subjectAt(index: ShaderIndex, place: Place): Occurrence | undefined {
   const occurrence = index.occurrenceAt(place);
+  const token = index.tokensOf(place.file).nameAt(place.offset);
+  if (occurrence === undefined || token === undefined || occurrence.entities.length > 0) return occurrence;
+  const unread = unreadNamed(index, place.file, token);
+  return unread === undefined ? occurrence : { ...occurrence, entities: [unread] };
+}
+
+export function hoverAt(index: ShaderIndex, place: Place): Hover | undefined {
+  const occurrence = subjectAt(index, place);
   if (occurrence === undefined) return undefined;
   const { name, entities } = occurrence;
   const location = locationOf(occurrence, name.length);
@@ -56,7 +66,7 @@ function includedAt(index: ShaderIndex, { file, offset }: Place): Place | undefi
 export function definitionsAt(index: ShaderIndex, place: Place): Location[] {
   const included = includedAt(index, place);
   if (included !== undefined) return isWritten(included) ? [locationOf(included, 0)] : [];
-  const occurrence = index.occurrenceAt(place);
+  const occurrence = subjectAt(index, place);
   if (occurrence === undefined) return [];
   const places = occurrence.entities.flatMap((entity) => definitionOf(index, entity, occurrence) ?? []);
   const distinct = new Map(places.filter(isWritten).map((each) => [keyOf(each), each]));

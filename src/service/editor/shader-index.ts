@@ -10,6 +10,7 @@ import { infer } from "./inference.ts";
 import { keyOf, offsetAt, type Place, ReadingOrder, spelledAt } from "./places.ts";
 import type { CallRecord, Recording } from "./recording.ts";
 import type { Position } from "./results.ts";
+import { findUnread, type UnreadDeclaration } from "./unread.ts";
 
 /** A name in the text. It has several meanings in a macro that is used in several places, or if it is overloaded. */
 export interface Occurrence extends Place {
@@ -30,6 +31,7 @@ export class ShaderIndex {
   private readonly recorded = new Map<string, Entity[]>();
   private readonly selections = new Map<string, Type>();
   private readonly tokens = new Map<SourceFile, FileTokens>();
+  private readonly unread = new Map<SourceFile, readonly UnreadDeclaration[]>();
   private readonly inferred = new Map<CodeToken, readonly Entity[]>();
   /** Entities that no compiled declaration stands for, by a key of their maker's. */
   private readonly made = new Map<string, Entity | undefined>();
@@ -109,6 +111,12 @@ export class ShaderIndex {
     const tokens = this.tokens.get(file) ?? new FileTokens(file);
     this.tokens.set(file, tokens);
     return tokens;
+  }
+
+  unreadIn(file: SourceFile): readonly UnreadDeclaration[] {
+    const unread = this.unread.get(file) ?? findUnread(this, file);
+    this.unread.set(file, unread);
+    return unread;
   }
 
   placeOf({ file: name, line, column }: Position): Place | undefined {

@@ -1,11 +1,11 @@
 import type { SourceFile } from "../../base/sources.ts";
 import { KEYWORDS } from "../../front/glsl/keywords.ts";
-import { hasFields, type Type, typeName } from "../../lang/types.ts";
+import { hasFields, type NumericType, numericType, type Type, typeName } from "../../lang/types.ts";
 import { offeredOverloads } from "./built-ins.ts";
 import { createSignature, documentationOf, functionSignature, overloadSignature } from "./describe.ts";
 import type { Entity } from "./entities.ts";
 import { type CodeToken, openAfter } from "./file-tokens.ts";
-import { lookUp, typeBefore } from "./inference.ts";
+import { lookUp, typeBefore, typeOfName } from "./inference.ts";
 import type { Place } from "./places.ts";
 import type { Signature, SignatureHelp } from "./results.ts";
 import type { ShaderIndex } from "./shader-index.ts";
@@ -35,9 +35,20 @@ function vectorSignatures({ name, rows, scalar }: Type): Signature[] {
   return forms.map((parameters) => createSignature(name, parameters, ""));
 }
 
+function matrixSignatures({ name, rows, columns, scalar }: NumericType): Signature[] {
+  const column = typeName(numericType(scalar, rows));
+  const byColumn = Array.from({ length: columns }, (_, position) => `${column} column${position}`);
+  const byElement = Array.from(
+    { length: columns * rows },
+    (_, position) => `${scalar} c${Math.floor(position / rows)}r${position % rows}`,
+  );
+  return [byColumn, byElement, [`${scalar} diagonal`]].map((parameters) => createSignature(name, parameters, ""));
+}
+
 function candidatesFor(index: ShaderIndex, file: SourceFile, callee: CodeToken): Signature[] {
   const type = KEYWORDS.get(callee.text)?.type;
   if (type?.kind === "vector") return vectorSignatures(type);
+  if (type?.kind === "matrix") return matrixSignatures(type);
   const macros = index.meaningsOf(file, callee).filter(({ meaning }) => meaning.kind === "macro");
   const ofMacros = macros.flatMap((macro) => signaturesOf(index, macro));
   if (ofMacros.length > 0) return ofMacros;
@@ -55,14 +66,14 @@ function commasOf(open: CodeToken, last: CodeToken): CodeToken[] {
   return commas.reverse();
 }
 
-/** That which the compiler chose, or else the first that fits the most of the finished arguments. */
+/** That which the compiler chose, or else the first that fits the most of the arguments so far. */
 function bestOf(signatures: readonly Signature[], chosen: string | undefined, given: (Type | undefined)[]): number {
   const scores = signatures.map(({ label, parameters }) => {
     const fitting = given.filter((type, position) => {
       const parameter = label.slice(...(parameters[position] ?? [0, 0]));
       return type !== undefined && parameter.split(" ").includes(typeName(type));
     });
-    if (parameters.length <= given.length && given.length > 0) return -1;
+    if (parameters.length < given.length && given.length > 1) return -1;
     return label === chosen ? Number.POSITIVE_INFINITY : fitting.length;
   });
   return scores.indexOf(Math.max(...scores));
@@ -77,7 +88,9 @@ export function signatureHelpAt(index: ShaderIndex, { file, offset }: Place): Si
     const given = commasOf(open, last).map((comma) => typeBefore(index, file, comma));
     const recorded = index.recordedAt({ file, offset: callee.start });
     const chosen = recorded.length === 1 ? signaturesOf(index, recorded[0])[0]?.label : undefined;
-    return { signatures, activeSignature: bestOf(signatures, chosen, given), activeParameter: given.length };
+    const current = last.kind === "name" && last.opener === open ? typeOfName(index, file, last) : undefined;
+    const activeSignature = bestOf(signatures, chosen, [...given, current]);
+    return { signatures, activeSignature, activeParameter: given.length };
   }
   return undefined;
 }

@@ -54,5 +54,9 @@ function symbolsOf(
 
 export function symbolsIn(index: ShaderIndex, file: SourceFile): ShaderSymbol[] {
   const globals = [...index.declarations.all()].filter((entity) => isGlobal(entity) && entity.meaning.kind !== "field");
+  const names = new Set(globals.map(({ name }) => name));
+  for (const { entity, scope } of index.unreadIn(file)) {
+    if (scope === null && !names.has(entity.name)) globals.push(entity);
+  }
   return symbolsOf(index, file, globals, statementExtents(index, file));
 }
