@@ -51,6 +51,11 @@ test.each([
     "if(a)\nif(b)\nx;\nelse\ny;\nz;",
     "if (a)\n    if (b)\n        x;\n    else\n        y;\nz;\n",
   ],
+  [
+    "rows of numbers",
+    "m=mat2(0.,.25,\n-10.5,1.);k=int[](// Bayer\n0,8,// top\n12,4\n);v=vec3(1,-2,\n3);",
+    "m = mat2(  0.,   .25,\n         -10.5, 1.);\nk = int[]( // Bayer\n     0, 8, // top\n    12, 4\n);\nv = vec3(1, -2,\n         3);\n",
+  ],
   ["blank lines", "\n\n{\n\na;\n\n\n\nb;\n\n}\n\n", "{\n    a;\n\n    b;\n}\n"],
   [
     "a brace in each group of a conditional",

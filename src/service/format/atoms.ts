@@ -30,6 +30,8 @@ export interface Atom {
   /** The indentation of its line, and its own column, once it is laid out. */
   margin: number;
   column: number;
+  /** Further spaces before it, which line it up in a table. */
+  padding: number;
 }
 
 export const MARGIN: Indentation = { anchor: undefined, levels: 0 };
@@ -68,6 +70,7 @@ export function readAtoms(source: string, tokens: readonly SourceToken[]): Atom[
       breakCost: undefined,
       margin: 0,
       column: 0,
+      padding: 0,
     });
     writtenBreaks = 0;
     touchesPrevious = true;

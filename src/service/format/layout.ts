@@ -1,4 +1,5 @@
 import type { Atom } from "./atoms.ts";
+import { alignTables } from "./tables.ts";
 
 /** Puts planned atoms on lines, and breaks those that are too long. */
 
@@ -59,7 +60,7 @@ function lineOf(atoms: readonly Atom[]): Line {
   const comment = atoms.length > 1 && last.kind === "line-comment" ? last.text : "";
   const code = atoms
     .slice(0, comment === "" ? atoms.length : -1)
-    .map(({ hasSpace, text }, index) => (hasSpace && index > 0 ? ` ${text}` : text))
+    .map(({ hasSpace, padding, text }, index) => " ".repeat(hasSpace && index > 0 ? padding + 1 : padding) + text)
     .join("");
   return { breaks: atoms[0].breaks, margin: atoms[0].margin, code, comment, padding: 1 };
 }
@@ -85,12 +86,14 @@ function alignComments(lines: readonly Line[], { usesTabs }: Style): void {
 }
 
 export function layOut(atoms: readonly Atom[], style: Style): string {
-  const lines: Line[] = [];
+  const filled: Atom[][] = [];
   for (let start = 0; start < atoms.length; ) {
     const end = fillLine(atoms, start, style);
-    lines.push(lineOf(atoms.slice(start, end)));
+    filled.push(atoms.slice(start, end));
     start = end;
   }
+  alignTables(atoms);
+  const lines = filled.map(lineOf);
   alignComments(lines, style);
   const texts = lines.map(({ breaks, margin, code, comment, padding }) => {
     const indentation = style.usesTabs ? "\t".repeat(margin / style.indent) : " ".repeat(margin);
