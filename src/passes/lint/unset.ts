@@ -122,8 +122,8 @@ class Walk implements Visitor {
       if (condition.constant?.[0] !== 0) walkSide(body);
       isDecided = condition.constant?.[0] === 1;
     }
-    // A chain with no `else` is taken to list every case that occurs.
-    const isExhaustive = otherwise === null && branches.length > 1 && sides.length === branches.length;
+    // A chain with no `else` is taken to list every case that occurs, unless it only sorts out those that leave.
+    const isExhaustive = otherwise === null && sides.length > 1;
     if (!isDecided && !isExhaustive) walkSide(otherwise ?? []);
     this.state = sides.length === 0 ? null : merge(sides, entered, ++this.clock);
     // After a jump, the condition still governs what follows.
