@@ -106,7 +106,7 @@ export function printBuiltIn(printer: Expressions, node: BuiltIn, outputs: reado
   const { operation, texture, parameters: types, result } = node.ref;
   if (texture !== null) return printTextureCall(printer, node, texture);
   if (types[0]?.kind === "image") return printImageCall(printer, node);
-  const args = printer.operands(node);
+  const args = printer.builtInOperands(node);
   const polyfill = (types[0]?.kind === "scalar" && SCALAR_POLYFILLS.get(operation)) || POLYFILLS.get(operation);
   if (polyfill !== undefined) {
     const [parameters, write] = polyfill;

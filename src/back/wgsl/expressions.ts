@@ -1,8 +1,9 @@
 import { convertScalar } from "../../lang/arithmetic.ts";
 import type { Constant } from "../../lang/constants.ts";
 import { hasFields, indexedLength, isNumeric, type NumericType, numericType, type Type } from "../../lang/types.ts";
+import { rootOf } from "../../passes/legalize/handle-uses.ts";
 import { isAtomicCell } from "../../passes/legalize/stored-types.ts";
-import type { Address, Call, Instruction, Value } from "../../ssa/nodes.ts";
+import type { Address, BuiltIn, Call, Instruction, Value } from "../../ssa/nodes.ts";
 import { addressOf, isCopiedIn, isCopiedOut, isCopy, stepType } from "../../ssa/queries.ts";
 import type { Variable } from "../../tree/nodes.ts";
 import { type Phrase, phrase } from "../text/precedence.ts";
@@ -70,6 +71,14 @@ export class Expressions {
     const args = new Array<Phrase>(operands.length);
     for (let index = 0; index < operands.length; index++) args[index] = this.value(operands[index]);
     if (this.areLiterals(operands)) args[0] = this.atRunTime(operands[0].type, args[0]);
+    return args;
+  }
+
+  /** Those of a built-in, which takes an atomic counter as a pointer. */
+  builtInOperands(node: BuiltIn): Phrase[] {
+    const args = this.operands(node);
+    if (node.operands[0]?.type.kind !== "atomic") return args;
+    args[0] = phrase(`&${this.globals.countersOf(rootOf(node.operands[0]))}[${args[0].text}]`, Binds.prefix);
     return args;
   }
 

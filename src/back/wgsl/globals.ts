@@ -122,9 +122,15 @@ export class Globals {
   handleType(root: HandleRoot): string {
     const { type } = root;
     if (isTexture(type)) return this.textureType(type, root);
-    if (type.kind === "samplerState") return this.samplerType(root);
-    this.directives.add("requires unrestricted_pointer_parameters;");
-    return "ptr<storage, atomic<u32>, read_write>";
+    return type.kind === "samplerState" ? this.samplerType(root) : "u32";
+  }
+
+  /** The buffer of an atomic counter, whose own text is only its index there. */
+  countersOf(root: HandleRoot): string {
+    const resource = this.resourceOf(root);
+    if (resource === undefined) return this.refuse(root, "atomic counters without a buffer").text;
+    const type = `array<atomic<u32>, ${resource.size / COUNTER_BYTES}>`;
+    return this.bind(resource, resource.name, `<${ADDRESS_SPACES.storage}>`, type);
   }
 
   private bind(resource: Resource, hint: string, space: string, type: string): string {
@@ -147,13 +153,9 @@ export class Globals {
   private declareResource(variable: Variable, resource: Resource): string {
     const { type, name } = variable;
     if (resource.bufferType === null) return this.bind(resource, name, "", this.handleType(variable));
-    const space = `<${ADDRESS_SPACES[resource.bufferType]}>`;
-    if (type.kind !== "atomic") {
-      const hint = name || type.name.replace(/^./, (letter) => letter.toLowerCase());
-      return this.bind(resource, hint, space, this.declarations.type(type));
-    }
-    const counters = this.bind(resource, resource.name, space, `array<atomic<u32>, ${resource.size / COUNTER_BYTES}>`);
-    return `&${counters}[${(variable.layout.offset ?? 0) / COUNTER_BYTES}]`;
+    if (type.kind === "atomic") return `${(variable.layout.offset ?? 0) / COUNTER_BYTES}u`;
+    const hint = name || type.name.replace(/^./, (letter) => letter.toLowerCase());
+    return this.bind(resource, hint, `<${ADDRESS_SPACES[resource.bufferType]}>`, this.declarations.type(type));
   }
 
   private declare(variable: Variable): string {

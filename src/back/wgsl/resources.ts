@@ -174,6 +174,16 @@ export class Resources {
     const stageBit = STAGE_BITS[found.module.stage] ?? 0;
     resources.set(variable, resource);
     resource.visibility |= stageBit;
+    const partner = resources.get(uses.leaderOf(variable)) ?? resource;
+    resources.set(uses.leaderOf(variable), partner);
+    if (type.kind === "atomic" ? partner !== resource : partner.format !== resource.format) {
+      refuse(
+        this.findings,
+        variable,
+        `parameter that could take both \`${partner.variable.name}\` and \`${variable.name}\``,
+        "give them one format, or one binding if they are counters",
+      );
+    }
     if (type.kind === "block" || type.kind === "atomic") {
       const packing = effectivePacking(variable, found.module.dialect);
       const size =
@@ -188,10 +198,6 @@ export class Resources {
     }
     const use = uses.of(variable);
     resource.use |= use | (uses.ofType(variable) & (Use.Compared | Use.Read | Use.Written));
-    const partner = resources.get(uses.leaderOf(variable)) ?? resource;
-    if (partner.format !== resource.format)
-      refuse(this.findings, variable, "parameter that takes images of two formats");
-    resources.set(uses.leaderOf(variable), partner);
     if (type.kind === "sampler" && use & Use.Sampled) this.noteSampler(resource, use, stageBit);
   }
 

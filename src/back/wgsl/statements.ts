@@ -117,7 +117,7 @@ export class Statements extends Assignments {
 
   /** WGSL's may fail for no reason. */
   private printCompareAndSwap(node: BuiltIn): void {
-    const args = this.operands(node);
+    const args = this.builtInOperands(node);
     const attempt = call("atomicCompareExchangeWeak", args).text;
     const name = this.names.local("exchange");
     this.line(`var ${name} = ${attempt};`);

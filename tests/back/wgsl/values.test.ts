@@ -104,7 +104,7 @@ describeWith(gpu, "on Dawn", () => {
 
   test("shared memory, atomics and counters across a barrier", async () => {
     const declarations = `shared struct Tally { int sum; float other; } tally; layout(binding = 0, offset = 4) uniform atomic_uint ticks[2];
-      void tick(atomic_uint counter) { atomicCounterIncrement(counter); }
+      void tick(atomic_uint counter) { atomicCounterIncrement(counter); atomicCounterIncrement(ticks[0]); }
       void meet() { if (gl_WorkGroupID.x == 0u) { memoryBarrier(); barrier(); } }`;
     const body = `atomicAdd(tally.sum, int(gl_LocalInvocationID.x)); tick(ticks[one]); meet();
       if (gl_LocalInvocationIndex == 0u) { put(atomicCompSwap(tally.sum, 6, 9)); put(tally.sum); put(atomicCounterDecrement(ticks[1])); }`;
