@@ -86,12 +86,11 @@ export class Workspace {
     return path;
   }
 
-  close(uri: string): string {
+  close(uri: string): void {
     const path = this.pathOf(uri);
     this.documents.delete(path);
     this.texts.delete(path);
     if (this.folders.length === 0) this.project = this.createProject();
-    return path;
   }
 
   kindOf(path: string): FileKind {

@@ -8,14 +8,12 @@ import { type Field, hasFields, innermost, isNumeric, type StructType, type Type
 import type { UserFunction, Variable } from "../../tree/nodes.ts";
 import { builtInParameterName, builtInSummary } from "./built-in-notes.ts";
 import type { Entity } from "./entities.ts";
-import type { Place } from "./places.ts";
+import { lineAround, type Place } from "./places.ts";
 import type { Signature } from "./results.ts";
 
-/** Entities in words. */
+/** Entities as GLSL. */
 
 const MOST_OVERLOADS_SHOWN = 8;
-/** A line of a comment that only decorates. */
-const RULE = /^[-=*/#_~]{4,}$/;
 
 function typed(subject: Variable | Field, name: string = subject.name): string {
   const { flags, precision, type } = subject;
@@ -66,11 +64,6 @@ export function overloadSignature(overload: Overload): Signature {
   return createSignature(`${typeName(overload.result)} ${overload.name}`, parameters, builtInSummary(overload.name));
 }
 
-function lineAround({ file: { text }, offset }: Place): [start: number, end: number] {
-  const end = text.indexOf("\n", offset);
-  return [offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1, end < 0 ? text.length : end];
-}
-
 function definitionText(place: Place): string {
   const line = place.file.text.slice(...lineAround(place));
   return line
@@ -119,40 +112,4 @@ export function detailOf(entity: Entity, dialect: Dialect): string {
   if (meaning.kind === "swizzle") return meaning.type.name;
   if (meaning.kind === "builtInFunction") return overloadSignature(meaning.overloads[0]).label;
   return meaning.kind === "type" || meaning.kind === "block" ? "" : declarationText(entity, dialect, declarations[0]);
-}
-
-function withoutMarks(comment: string): string {
-  const lines = comment.replace(/^\s*\/\*+|\*+\/\s*$/g, "").split("\n");
-  return lines
-    .map((line) => line.replace(/^\s*(?:\/\/+|\*(?!\S))? ?/, "").trimEnd())
-    .filter((line) => !RULE.test(line))
-    .join("\n")
-    .trim();
-}
-
-/** The comment that ends the line of a declaration, or else that on the lines just above it. */
-function commentAt(place: Place): string {
-  const { text } = place.file;
-  const [start, end] = lineAround(place);
-  const trailing = /\/\/.*|\/\*.*\*\/\s*$/.exec(text.slice(place.offset, end))?.[0];
-  if (trailing !== undefined) return withoutMarks(trailing);
-  const lines = text.slice(0, start).split("\n").slice(0, -1);
-  let first = lines.length;
-  if (lines.at(-1)?.trimEnd().endsWith("*/")) {
-    do first--;
-    while (first > 0 && !lines[first].includes("/*"));
-    if (!lines[first].trimStart().startsWith("/*")) return "";
-  } else {
-    while (first > 0 && lines[first - 1].trimStart().startsWith("//")) first--;
-  }
-  return withoutMarks(lines.slice(first).join("\n"));
-}
-
-export function documentationOf({ name, meaning, declarations }: Entity, declaration?: Place): string {
-  if (meaning.kind === "macroParameter") return "A parameter of this macro.";
-  if (meaning.kind === "swizzle" || (meaning.kind === "variable" && meaning.variable.storage === "parameter"))
-    return "";
-  if (declarations.length === 0) return meaning.kind === "field" ? "" : builtInSummary(name);
-  const places = meaning.kind === "macro" && declaration !== undefined ? [declaration] : declarations;
-  return places.map(commentAt).find((comment) => comment !== "") ?? "";
 }

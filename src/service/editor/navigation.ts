@@ -1,18 +1,14 @@
 import type { Location } from "../../base/sources.ts";
 import { constantMacroValue } from "../../front/preprocess/predefined.ts";
-import { declarationText, documentationOf } from "./describe.ts";
+import { declarationText } from "./describe.ts";
+import { documentationOf } from "./documentation.ts";
 import type { Entity } from "./entities.ts";
-import { keyOf, locationOf, type Place, readAt } from "./places.ts";
+import { isWritten, keyOf, locationOf, type Place, readAt } from "./places.ts";
 import type { Hover } from "./results.ts";
 import type { Occurrence, ShaderIndex } from "./shader-index.ts";
 import { unreadNamed } from "./unread.ts";
 
 /** Hover, and going to a definition. */
-
-/** `<defines>`, and what an engine's preset adds, are no files that an editor could open. */
-export function isWritten({ file }: Place): boolean {
-  return !file.name.startsWith("<");
-}
 
 /** Of a function, its body; of a macro, the `#define` in force at a place. */
 export function definitionOf(index: ShaderIndex, entity: Entity, use: Place): Place | undefined {

@@ -13,6 +13,16 @@ export function keyOf({ file, offset }: Place): string {
   return `${offset} ${file.name}`;
 }
 
+/** `<defines>`, and what an engine's preset adds, are no files that an editor could open. */
+export function isWritten({ file }: Place): boolean {
+  return !file.name.startsWith("<");
+}
+
+export function lineAround({ file: { text }, offset }: Place): [start: number, end: number] {
+  const end = text.indexOf("\n", offset);
+  return [offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1, end < 0 ? text.length : end];
+}
+
 export function locationOf({ file, offset }: Place, length: number): Location {
   const [line, column] = file.lineAndColumn(file.base + offset);
   const [endLine, lastColumn] = file.lineAndColumn(file.base + offset + Math.max(length - 1, 0));

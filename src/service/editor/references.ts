@@ -1,8 +1,7 @@
 import { hasFields, innermost, type Type } from "../../lang/types.ts";
 import type { Variable } from "../../tree/nodes.ts";
 import type { Entity } from "./entities.ts";
-import { isWritten } from "./navigation.ts";
-import { keyOf, locationOf } from "./places.ts";
+import { isWritten, keyOf, locationOf } from "./places.ts";
 import type { Reference } from "./results.ts";
 import type { Occurrence, ShaderIndex } from "./shader-index.ts";
 

@@ -2,7 +2,7 @@ import { KEYWORDS } from "../../front/glsl/keywords.ts";
 import { offeredOverloads } from "./built-ins.ts";
 import { type Entity, isVisibleAt } from "./entities.ts";
 import { definitionsOf } from "./inference.ts";
-import { isWritten } from "./navigation.ts";
+import { isWritten } from "./places.ts";
 import { type Family, referencesOf } from "./references.ts";
 import type { Renaming } from "./results.ts";
 import type { Occurrence, ShaderIndex } from "./shader-index.ts";
@@ -14,7 +14,7 @@ function whyFixed(entity: Entity, index: ShaderIndex): string | undefined {
   if (declarations.length === 0 || name.startsWith("gl_")) return `\`${name}\` is built into the language`;
   if (!declarations.every(isWritten)) return `\`${name}\` comes from the engine or the settings`;
   if (meaning.kind === "function" && name === "main") return "a shader's entry point must be called `main`";
-  return index.isPasted(entity) ? `a macro puts \`${name}\` together with \`##\`` : undefined;
+  return index.pasted.has(entity) ? `a macro puts \`${name}\` together with \`##\`` : undefined;
 }
 
 function whyUnfit(name: string, { dialect }: ShaderIndex): string | undefined {
@@ -59,7 +59,7 @@ function clashes(index: ShaderIndex, entity: Entity, name: string, own: readonly
 
 /** Why a name cannot be changed at all. */
 function whyNotRenamed({ members, occurrences }: Family): string | undefined {
-  if (members.size === 0) return "there is no declared name here";
+  if (members.size === 0) return "there is no declared name here, or only inactive or broken code declares it";
   for (const [entity, index] of members) {
     const reason = whyFixed(entity, index);
     if (reason !== undefined) return reason;

@@ -18,6 +18,10 @@ export interface Occurrence extends Place {
   readonly entities: readonly Entity[];
 }
 
+function spells({ file: { text }, offset }: Place, name: string): boolean {
+  return text.startsWith(name, offset) && !/\w/.test(text.charAt(offset + name.length));
+}
+
 /** What each name in one compiled shader means: as the compiler saw it, or else as its place suggests. */
 export class ShaderIndex {
   readonly recording: Recording;
@@ -27,6 +31,8 @@ export class ShaderIndex {
   readonly declarations: Declarations;
   /** The first inclusion of each. */
   readonly files = new Map<string, SourceFile>();
+  /** Those that are somewhere named by a token that `##` made. */
+  readonly pasted = new Set<Entity>();
   /** The next two are by `keyOf` the place. */
   private readonly recorded = new Map<string, Entity[]>();
   private readonly selections = new Map<string, Type>();
@@ -74,6 +80,7 @@ export class ShaderIndex {
 
   private record(place: Place, entity: Entity | undefined): void {
     if (entity === undefined) return;
+    if (!spells(place, entity.name)) this.pasted.add(entity);
     const key = keyOf(place);
     const entities = this.recorded.get(key);
     if (entities === undefined) this.recorded.set(key, [entity]);
@@ -127,17 +134,6 @@ export class ShaderIndex {
   /** What the compiler took the token at a place for, whatever its spelling. */
   recordedAt(place: Place): readonly Entity[] {
     return this.recorded.get(keyOf(place)) ?? [];
-  }
-
-  /** Whether an entity is somewhere named by a token that `##` made. */
-  isPasted(entity: Entity): boolean {
-    for (const [key, entities] of this.recorded) {
-      if (!entities.includes(entity)) continue;
-      const text = this.files.get(key.slice(key.indexOf(" ") + 1))?.text ?? "";
-      const start = Number.parseInt(key, 10);
-      if (!text.startsWith(entity.name, start) || /\w/.test(text.charAt(start + entity.name.length))) return true;
-    }
-    return false;
   }
 
   meaningsOf(file: SourceFile, token: CodeToken): readonly Entity[] {
