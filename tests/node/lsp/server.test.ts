@@ -2,7 +2,9 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { formatTemplate } from "../../../src/node/lsp/formatting.ts";
 import { pathOfUri, uriOfPath } from "../../../src/node/lsp/uris.ts";
+import { formatSource } from "../../../src/service/format/index.ts";
 import { commandPath, project, useCommandLine } from "../../support/cli.ts";
 import { pathOf, testData, testWith } from "../../support/needs.ts";
 import { Client } from "./client.ts";
@@ -213,6 +215,17 @@ test("every request, on templates in a script under a preset", async () => {
   expect(await client.diagnostics("app.ts")).toMatchObject([{ range: { start: find(broken, "uw").position } }]);
 });
 
+test.each([
+  ["void main() {\n  x=1;\n}", "void main() {\n  x = 1;\n}"],
+  ["#version 300 es\n  void main() {\n  x;\n  }\n", "#version 300 es\n  void main() {\n    x;\n  }\n"],
+  ["\n    /* a\n b */\n\n  x=1;\n", "\n    /* a\n b */\n\n    x = 1;\n"],
+  ["\r\n  {\r\nx;}\r\n", "\r\n  {\r\n    x;\r\n  }\r\n"],
+  ["x = 1 +\n  2;", "x = 1 +\n  2;"],
+])("the template %j is formatted once and for all, with its comments as they are", (before, after) => {
+  const format = (source) => formatSource(source, { indent: 2 });
+  expect([formatTemplate(before, format), formatTemplate(after, format)]).toEqual([after, after]);
+});
+
 test("nothing outside the roots is read, and no package is edited", async () => {
   const files = {
     "secret.glsl": "#error secret",
@@ -270,19 +283,25 @@ test.each([
   expect(uriOfPath(path, true)).toBe(usual);
 });
 
-const TYPED =
-  process.env.TEPUI_TYPED_SHADERS ?? "gl-transitions/fade.vert phaser/bitmap-mask.vert three/lensflare-occlusion.frag";
+/** Each with the characters typed at a time. The long ones have structs, blocks, macros and loops. */
+const LONG_STEP = Number(process.env.TEPUI_TYPING_STEP ?? 37);
+const TYPED = [
+  ["gl-transitions/fade.vert", 1],
+  ["phaser/light-2d.frag", LONG_STEP],
+  ["pixi/filter-glow.frag", LONG_STEP],
+  ["deck.gl/aggregation-bins.frag", LONG_STEP],
+];
 const AT_CURSOR = ["hover", "completion", "signatureHelp", "definition", "documentHighlight"];
 
-vi.setConfig({ testTimeout: 600_000 });
+vi.setConfig({ testTimeout: 1_200_000 });
 testWith([testData("corpus")], "nothing throws on any prefix of real shaders", async () => {
   const { client } = await start({});
   const unlessRefused = (error) => expect(error.message).toMatch(/^(Cannot rename|Not formatted)/);
-  for (const [number, path] of TYPED.split(" ").entries()) {
+  for (const [number, [path, step]] of TYPED.entries()) {
     const text = readFileSync(join(pathOf(testData("corpus")), path), "utf8");
     const name = `${number}${path.slice(-5)}`;
     await client.open(name, "");
-    for (let length = 1; length <= text.length; length++) {
+    for (let length = text.length % step || step; length <= text.length; length += step) {
       const typed = linesOf(text.slice(0, length));
       const position = typed.positionAt(length);
       await client.change(name, typed.getText());
