@@ -21,6 +21,8 @@ export interface Site {
 
 /** A probe on each link makes a chain nest, so a longer one counts as a single operation. */
 const LONGEST_PROBED_CHAIN = 16;
+/** So does any chain that lies deeper than this. */
+const DEEPEST_PROBED_CHAIN = 64;
 
 function withOperands(node: Expression, operands: Expression[]): Expression {
   return { ...node, operands } as Expression;
@@ -51,6 +53,7 @@ export class ExpressionProbes {
   private readonly module: Module;
   private readonly initializers: ReadonlyMap<Variable, Expression>;
   private readonly shared: readonly Variable[];
+  private depth = 0;
 
   constructor(module: Module) {
     this.module = module;
@@ -155,6 +158,10 @@ export class ExpressionProbes {
       return this.show(place, (recorder, scalars) => recorder.read(node, scalars));
     }
     const spine = node.kind === "binary" ? leftSpine(node) : [];
-    return spine.length > LONGEST_PROBED_CHAIN ? this.longChain(node as Binary, spine) : this.operation(node);
+    const isOne = spine.length > (this.depth > DEEPEST_PROBED_CHAIN ? 1 : LONGEST_PROBED_CHAIN);
+    this.depth++;
+    const probed = isOne ? this.longChain(node as Binary, spine) : this.operation(node);
+    this.depth--;
+    return probed;
   }
 }

@@ -13,12 +13,12 @@ export function writtenText(file: SourceFile): string {
   return Array.from({ length: lineCount }, (_, index) => file.lineText(index + 1)).join("\n");
 }
 
-/** The file that was compiled or, if that only includes others, the one with `main`. */
+/** The file that was compiled. If it has no code, or is made up like `<preset>`, the one with `main`. */
 export function ownFileOf(module: Module): string {
   const [{ name }] = module.sources.files;
   const main = findMain(module);
   const hasCode = module.functions.some((each) => each.sources.locate(each).file === name);
-  return hasCode || main === undefined ? name : main.sources.locate(main).file;
+  return (hasCode && !name.startsWith("<")) || main === undefined ? name : main.sources.locate(main).file;
 }
 
 export function findText(module: Module, name: string): string | null {

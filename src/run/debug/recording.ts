@@ -51,6 +51,8 @@ export class Recording {
   readonly findings: Mutable<Finding>[] = [];
   /** `null` while it goes on. */
   outcome: TraceData["outcome"] | null = null;
+  /** The numbers in all the values larger than a matrix that were worked on, which take as long as writing them. */
+  largeValueSize = 0;
   /** The step that each function under way is in, the innermost last. */
   private readonly frames: number[] = [-1];
   private readonly stepBudget: number;
@@ -69,8 +71,12 @@ export class Recording {
     return Math.max(CELLS_PER_STEP * this.stepBudget, LEAST_CELL_BUDGET);
   }
 
+  get hasTooManyNumbers(): boolean {
+    return this.history.cellCount + this.largeValueSize > this.cellBudget;
+  }
+
   addStep(site: StepSite, extra: Pick<Step, "round"> = {}): void {
-    if (this.steps.length >= this.stepBudget || this.history.cellCount > this.cellBudget) this.outcome = "cut";
+    if (this.steps.length >= this.stepBudget || this.hasTooManyNumbers) this.outcome = "cut";
     if (this.outcome !== null) return;
     const { kind, functionName, sources } = site;
     const place = this.places.get(site) ?? {

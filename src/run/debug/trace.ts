@@ -23,6 +23,7 @@ import { addProbes, type Probes } from "./statement-probes.ts";
 import type { Invocation, Trace, TraceOptions } from "./types.ts";
 
 const DEFAULT_STEP_BUDGET = 100_000;
+const LARGEST_MATRIX = 16;
 const INVOCATION_KEYS = ["pixel", "vertex", "primitive", "instance", "invocation"];
 /** The site of the probe that every invocation meets first. */
 const BEGIN = -1;
@@ -147,6 +148,7 @@ class InvocationTracer implements Tracer {
     }
     const { recorder } = this.latest as Run;
     const { types, listener } = this.probed.sites[site];
+    for (const { size } of types) if (size > LARGEST_MATRIX) recorder.recording.largeValueSize += size;
     listener(recorder, readShown(types, this.shown));
     if (recorder.recording.outcome !== null) this.tracedLane = -1;
   }
@@ -165,8 +167,8 @@ class InvocationTracer implements Tracer {
   }
 }
 
-function cutWarning({ details, history, cellBudget }: Recording): Diagnostic {
-  const spent = history.cellCount > cellBudget ? `${cellBudget} written numbers` : `${details.length} steps`;
+function cutWarning({ details, hasTooManyNumbers, cellBudget }: Recording): Diagnostic {
+  const spent = hasTooManyNumbers ? `${cellBudget} numbers` : `${details.length} steps`;
   const message = `the trace stops here, at its budget of ${spent}`;
   const { site } = details[details.length - 1];
   return createDiagnostic("warning", "trace-budget", site, message, ["to see more, raise the step budget"]);

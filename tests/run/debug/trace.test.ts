@@ -127,6 +127,13 @@ describe("steps", () => {
   });
 });
 
+test("chains that nest as deeply as the compiler allows", () => {
+  const traced = traceOf(
+    `void main() { float x = 0.0; color.x = ${"abs(".repeat(190)}1.0${" + x + x + x + x + x + x)".repeat(190)}; }`,
+  );
+  expect(traced.color[0]).toBe(1);
+}, 60_000);
+
 describe("moving", () => {
   const traced = loop();
   const lineAfter = (step, motion, options) => traced.steps[traced.move(step, motion, options).step].line;

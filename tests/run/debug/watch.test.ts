@@ -59,6 +59,18 @@ describe("a picture", () => {
   });
 });
 
+test("under an engine's preamble, a line is one of the file with main", () => {
+  const include = (name) => ({ name, source: "void main() { float x = f(); }" });
+  const fragment = `${HEADER}float f() { return 3.0; }\n#include "own.frag"`;
+  const result = watch(build({ fragment }, { name: "<preset>", include }), {
+    width: 1,
+    height: 1,
+    line: 1,
+    expression: "x",
+  });
+  expect([result.location.file, result.picture.values[0]]).toEqual(["own.frag", 3]);
+});
+
 describe("a draw", () => {
   const vertex = `#version 450
     in vec3 position; out float shade;
