@@ -18,6 +18,7 @@ describe("blanks and comments", () => {
     ["lo\\\nng = 0xE + 1;", "long=0xE +1;"],
     ["void f() {}\nattribute vec3 p;\nattribute vec3 q;", "void f(){}\nattribute vec3 p;attribute vec3 q;"],
     ["a  =\n\n /* one\ntwo */ __LINE__ ;", "a =\n\n\n__LINE__ ;"],
+    ["a;\n/*! MIT */ #define X 1\nb;", "a;/*! MIT */\n#define X 1\nb;"],
     ["x = y - __DIST__;", "x=y- __DIST__;"],
   ])("%j", (source, expected) => {
     expect(minified(source)).toBe(expected);
@@ -49,6 +50,7 @@ describe("numbers", () => {
   test.each([
     ["x = 0.50 * 1000.0 + 0.0001 + 1.0f + 010 + 0.0;", "x=.5*1e3+1e-4+1.f+010+0.;"],
     ["vec3(1.0, -0.0, 0.5) + max(1.0, 2.0)", "vec3(1,-0.,.5)+max(1.,2.)"],
+    ["x = NUM_DIR_LIGHTS.0 + __N__.0001;", "x=NUM_DIR_LIGHTS.0+__N__.0001;"],
     ["x = PASTE(1.0, a * 2.0 * b, 0.5);", "x=PASTE(1.0,a*2.*b,0.5);"],
   ])("%s", (source, expected) => {
     expect(minified(source)).toBe(expected);
@@ -87,11 +89,12 @@ test("what the application searches for stays", () => {
   expect(minified(source, { keep: ["vec4( d, 1.0 );", "// HERE"] })).toBe(
     "x;\nvoid main() {\nvec4 c=vec4( d, 1.0 );\ny=1.; // HERE\n z;}",
   );
+  expect(minified("x = y - OFFSET;", { keep: ["OFFSET"] })).toBe("x=y- OFFSET;");
 });
 
 describe("functions", () => {
   const SPARE = "float g(float a, float b) { return a + b; }\n";
-  const withSpares = (source) => minified(SPARE + source).replace("float g(float a,float b){return a+b;}", "");
+  const withSpares = (source) => minified(SPARE + source, { keep: ["// HERE"] }).replace("float g(float a,float b){return a+b;}", "");
 
   test("a closed one gets short names that the text has declared, and loses braces", () => {
     expect(
@@ -106,6 +109,9 @@ describe("functions", () => {
     ["an unknown call", "", "value = saturate(value);"],
     ["an include", "", "\n#include <chunk>\n"],
     ["a hole", "", "${more}"],
+    ["a hole in a condition", "", "\n#if ${test}\n#endif\n"],
+    ["a kept text before a directive", "", "// HERE\n#ifdef A\n#endif\n"],
+    ["a kept text in a directive", "", "\n#ifdef A\n#endif // HERE\n"],
     ["a macro that names the local", "#define TWICE value * 2.0\n", "value = TWICE;"],
     ["a macro that may be overridden", "#ifndef K\n#define K 2.0\n#endif\n", "value *= K;"],
     ["a name declared under another condition", "#ifdef A\nfloat k;\n#endif\n", "value *= k;"],

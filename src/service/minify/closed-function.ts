@@ -1,7 +1,7 @@
 import { MAX_NESTING } from "../../base/limits.ts";
 import { continuesConditional, opensConditional } from "../../front/tokens/directives.ts";
 import type { Facts } from "./facts.ts";
-import type { Piece } from "./pieces.ts";
+import { hasUnknownText, type Piece } from "./pieces.ts";
 import { isBuiltInFunction, isKeyword, isQualifier } from "./vocabulary.ts";
 
 /**
@@ -60,6 +60,12 @@ class FunctionReader {
     if (expected !== undefined && piece.text !== expected) throw new NotClosed();
     this.index++;
     return piece;
+  }
+
+  private takeDirective(): void {
+    const { directive, isKept, isGapKept } = this.next;
+    if (directive === undefined || hasUnknownText(directive) || isKept || isGapKept) throw new NotClosed();
+    this.index++;
   }
 
   private takeIf(text: string): boolean {
@@ -173,19 +179,18 @@ class FunctionReader {
   /** Each group must hold whole statements. What it declares is not known to exist after it. */
   private readConditional(): void {
     while (this.next.directive?.name !== "endif") {
-      if (this.next.directive === undefined) throw new NotClosed();
-      this.index++;
+      this.takeDirective();
       this.scoped(() => this.readStatements());
     }
-    this.index++;
+    this.takeDirective();
   }
 
   private readStatements(): Statement[] {
     const statements: Statement[] = [];
     for (;;) {
       const { text, directive } = this.next;
-      if (text === "}" || directive?.name === "endif" || (directive && continuesConditional(directive)))
-        return statements;
+      const endsGroup = directive !== undefined && (directive.name === "endif" || continuesConditional(directive));
+      if (text === "}" || endsGroup) return statements;
       if (directive !== undefined && opensConditional(directive)) {
         this.readConditional();
         statements.push({ kind: "directive", wantsElse: false });

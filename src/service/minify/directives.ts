@@ -1,6 +1,6 @@
 import type { Directive } from "../../front/tokens/directives.ts";
 import { isCode, isComment, type SourceToken, wouldFuse } from "../../front/tokens/tokenize.ts";
-import { mustStay } from "./pieces.ts";
+import { hasUnknownText, mustStay } from "./pieces.ts";
 
 /** Joins the code among tokens. `needsSpace` is asked wherever something stood between two. */
 function joined(tokens: readonly SourceToken[], needsSpace: (left: string, right: string) => boolean): string {
@@ -32,9 +32,8 @@ function definition({ tokens, operands }: Directive): string {
 /** Every directive stays. Engines find some with patterns, so only a condition loses the spaces inside it. */
 export function shortenDirective(directive: Directive, written: string): string {
   const { name, tokens, operands } = directive;
-  const isOpaque = (token: SourceToken): boolean =>
-    token.kind === "hole" || token.kind === "stray" || (isComment(token) && mustStay(token));
-  if (tokens.some(isOpaque) || name === "") return written;
+  const hasLicence = tokens.some((token) => isComment(token) && mustStay(token));
+  if (hasUnknownText(directive) || hasLicence || name === "") return written;
   if (operands.length === 0) return `#${name}`;
   if (name === "define") return definition(directive);
 

@@ -1,5 +1,5 @@
 import { continuesConditional, type Directive, opensConditional } from "../../front/tokens/directives.ts";
-import type { Piece } from "./pieces.ts";
+import { hasUnknownText, type Piece } from "./pieces.ts";
 import { isBuiltInType, isFreeName, isKeyword } from "./vocabulary.ts";
 
 /**
@@ -66,20 +66,15 @@ export class Facts {
   }
 
   private readDirective(directive: Directive): void {
-    const { name, tokens } = directive;
+    const { name } = directive;
     if (continuesConditional(directive) || name === "endif") {
       const group = this.groups.pop();
       if (group === undefined) this.forgetAll();
       for (const [set, entry] of group ?? []) set.delete(entry);
     }
     if (opensConditional(directive) || continuesConditional(directive)) this.groups.push([]);
-    else if (
-      name === "include" ||
-      name === "pragma" ||
-      tokens.some(({ kind }) => kind === "hole" || kind === "stray")
-    ) {
-      this.forgetAll();
-    } else if (name === "define" || name === "undef") this.readDefinition(directive);
+    if (name === "include" || name === "pragma" || hasUnknownText(directive)) this.forgetAll();
+    else if (name === "define" || name === "undef") this.readDefinition(directive);
   }
 
   private readDefinition({ name: verb, operands }: Directive): void {

@@ -23,7 +23,8 @@ export function shortestFloat(text: string): string {
 }
 
 function touchesUnknownText(before: Piece | undefined, number: Piece, after: Piece): boolean {
-  const touchesBefore = number.gap === "" && (before === undefined || before.kind === "hole");
+  // A name right against a number, as in `NUM_LIGHTS.0`, is to be replaced by digits.
+  const touchesBefore = number.gap === "" && (before === undefined || before.kind === "hole" || before.kind === "name");
   const touchesAfter = after.gap === "" && (after.kind === "hole" || after.kind === "end");
   return touchesBefore || touchesAfter || after.text === "." || before?.text === "##" || after.text === "##";
 }

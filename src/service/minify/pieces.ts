@@ -29,10 +29,15 @@ export interface Piece {
 }
 
 /** What stands for the holes of a template: a character for private use. */
-export const HOLE_MARKS = /[\ue000-\uf8ff]/;
+const HOLE_MARKS = /[\ue000-\uf8ff]/;
 
 export function mustStay(comment: SourceToken): boolean {
   return /^\/[*/]!|@license|@preserve|\$\{/.test(comment.value) || HOLE_MARKS.test(comment.value);
+}
+
+/** Whether a directive holds text that is replaced later, or that is no GLSL. */
+export function hasUnknownText({ tokens }: Directive): boolean {
+  return tokens.some(({ kind }) => kind === "hole" || kind === "stray");
 }
 
 /** For each character, whether it lies in one of the texts to keep. */

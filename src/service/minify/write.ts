@@ -18,10 +18,10 @@ function isUnknown(piece: Piece | undefined): boolean {
 function needsSpace(left: Piece, right: Piece): boolean {
   if (left.kind === "comment") return false;
   // To some preprocessors, `0xE+1` and `1 .x` without their spaces are one number.
-  if (left.kind === "number" && (right.text === "." || (/[eE]$/.test(left.text) && /^[-+]/.test(right.text))))
-    return true;
-  // A name such as `__DISTANCE__` is there to be replaced, perhaps by a negative number.
-  if (/^[-+]$/.test(left.text) && right.text.includes("__")) return true;
+  const looksLikeExponent = /[eE]$/.test(left.text) && /^[-+]/.test(right.text);
+  if (left.kind === "number" && (right.text === "." || looksLikeExponent)) return true;
+  // A kept text, or a name such as `__DISTANCE__`, is there to be replaced, perhaps by a negative number.
+  if (/^[-+]$/.test(left.text) && (right.isKept || right.text.includes("__"))) return true;
   return wouldFuse(left.text, right.text);
 }
 
@@ -58,7 +58,8 @@ export function writePieces(pieces: readonly Piece[]): string {
     followsHole = piece.kind === "hole" || (followsHole && !startsLine);
     left = piece;
     isEmpty = true;
-    startsLine = false;
+    // A directive may follow a comment, if nothing else stands before it on its line.
+    startsLine &&= piece.kind === "comment";
   }
   return parts.join("");
 }
