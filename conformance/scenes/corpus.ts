@@ -12,7 +12,13 @@ export const wantedShare = 0.99;
 
 export function corpusScenes(program: CorpusProgram, reflection: Reflection): Scene[] {
   const mode = /\/points/.test(program.id) ? "points" : "triangles";
-  return seeds.map((seed) => createScene(reflection, seed, mode));
+  const scenes = seeds.map((seed) => createScene(reflection, seed, mode));
+  // Transitions sample in branches, where GLSL defines the result only for a texture with one level.
+  return program.id.startsWith("gl-transitions/") ? scenes.map(withoutMipmaps) : scenes;
+}
+
+function withoutMipmaps(scene: Scene): Scene {
+  return { ...scene, textures: scene.textures.map((texture) => ({ ...texture, levels: texture.levels.slice(0, 1) })) };
 }
 
 export function drawOriginal(program: CorpusProgram, scenes: readonly Scene[]): Promise<ScenePictures> {

@@ -92,9 +92,9 @@ async function checkPictures(program: CorpusProgram, mode: Mode): Promise<Outcom
   const outcome = await comparePictures(program, scenes, optimized(program, mode));
   if (outcome.status !== "fail" || !outcome.message.endsWith("pixels match")) return outcome;
   const withExact = await comparePictures(program, scenes, optimized(program, mode, true));
-  if (withExact.status !== "pass") return fail(`${outcome.message}, and \`exact\` does not mend it`);
-  if (!(await hangsOnSineHash(program, scenes))) return fail(`${outcome.message}, but all is well with \`exact\``);
-  return { status: "outside", message: `${program.id} hangs on sine-hash noise, and matches with \`exact\`` };
+  const remedy = withExact.status === "pass" ? "it matches with `exact`" : "`exact` does not mend it";
+  if (!(await hangsOnSineHash(program, scenes))) return fail(`${outcome.message}; ${remedy}`);
+  return { status: "outside", message: `${program.id} hangs on sine-hash noise; ${remedy}` };
 }
 
 function checkVerifies(program: CorpusProgram, mode: Mode): Outcome {

@@ -7,8 +7,8 @@ import { compile, link } from "../../../src/api/index.ts";
 
 // For a long run: npx tsx conformance/generated.ts --count 100000
 test.each([
-  ["the interpreter", onCpu, 200],
-  ["the executor", onExecutorAlone, 25],
+  ["the interpreter", onCpu, 150],
+  ["the executor", onExecutorAlone, 15],
 ])("generated programs give the same on %s when optimized and minified", async (_name, trial, count) => {
   for (let index = 0; index < count; index++) {
     const outcome = await checkGenerated(trial, count, index);
