@@ -2,20 +2,28 @@ import type { Benchmark } from "../tools/benchmark.ts";
 import { compileSpeed } from "./compile.ts";
 import { editor } from "./editor.ts";
 import { executor } from "./executor.ts";
+import { minifySourceSize } from "./minify-source.ts";
 import { optimize } from "./optimize.ts";
 import { pipeline } from "./pipeline.ts";
 import { size } from "./size.ts";
+import { spirv } from "./spirv.ts";
 import { startUp } from "./start-up.ts";
 import { threads } from "./threads.ts";
+import { watchCost } from "./watch.ts";
+import { wgsl } from "./wgsl.ts";
 
 /** In the order in which they run. */
 export const benchmarks: readonly Benchmark[] = [
   compileSpeed,
   pipeline,
   optimize,
+  wgsl,
+  spirv,
   startUp,
   size,
+  minifySourceSize,
   editor,
   threads,
+  watchCost,
   executor,
 ];

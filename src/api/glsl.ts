@@ -1,16 +1,15 @@
 import { withLicences } from "../back/glsl/licences.ts";
 import { printModule } from "../back/glsl/module.ts";
 import type { VersionTarget } from "../back/glsl/version/target.ts";
-import { translateVersion } from "../back/glsl/version/translate.ts";
+import { type Translated, translateVersion } from "../back/glsl/version/translate.ts";
 import type { Diagnostic } from "../base/diagnostics.ts";
 import { parseVersion, versionsInstead } from "../front/preprocess/version.ts";
 import { ENVIRONMENTS, type Environment, type Version } from "../lang/dialect.ts";
 import type { Stage } from "../lang/stages.ts";
 import type { LinkedProgram } from "../link/program.ts";
 import type { Reflection } from "../link/reflection.ts";
-import type { Module } from "../tree/nodes.ts";
 import { goalOf, OPTIMIZE_CHECKS, type OptimizeOptions } from "./lowered.ts";
-import { minifiedTexts, optimizedTrees } from "./optimized-glsl.ts";
+import { type PrintedStages, printOptimized } from "./optimized-glsl.ts";
 import { BOOLEAN, checkOptions, type OptionCheck, oneOf } from "./options.ts";
 import { type Program, partsOf } from "./program.ts";
 
@@ -58,37 +57,25 @@ function checkedTarget({ stages }: LinkedProgram, { version: text, env }: GlslOp
   return { version, env };
 }
 
-/** A program on its way to text. */
-interface Draft {
-  readonly program: LinkedProgram;
-  readonly trees: readonly Module[];
-  readonly reflection: Reflection;
-  readonly renamed: ReadonlyMap<string, string>;
+/** It comes before optimizing, which keeps to the rules of the language that it is given. */
+function translated(program: LinkedProgram, target: VersionTarget): Translated {
+  const modules = program.stages.map(({ module }) => module);
+  const staysAsItIs = target.version === undefined && target.env === undefined;
+  return staysAsItIs ? { program, diagnostics: [], renamed: new Map() } : translateVersion(program, modules, target);
 }
 
-function optimized(program: LinkedProgram, options: GlslOptions): Draft {
-  const written = { trees: program.stages.map(({ module }) => module), reflection: program.reflection };
-  return { program, renamed: new Map(), ...(goalOf(options) === "none" ? written : optimizedTrees(program, options)) };
+function printed(program: LinkedProgram, options: GlslOptions): PrintedStages {
+  if (goalOf(options) !== "none") return printOptimized(program, options);
+  const texts = program.stages.map(({ module }) => printModule(module));
+  return { texts, reflection: program.reflection, renamed: new Map() };
 }
 
-/** `null` if it has added an error to `diagnostics`. */
-function translated(draft: Draft, target: VersionTarget, diagnostics: Diagnostic[]): Draft | null {
-  if (target.version === undefined && target.env === undefined) return draft;
-  const { program, renamed, diagnostics: found } = translateVersion(draft.program, draft.trees, target);
-  diagnostics.push(...found);
-  if (program === null) return null;
-  const trees = program.stages.map(({ module }) => module);
-  const isSame = trees.every((tree, index) => tree === draft.trees[index]);
-  return isSame ? draft : { program, trees, reflection: program.reflection, renamed };
-}
-
-function printed(draft: Draft, options: GlslOptions): { texts: string[]; renamed: Map<string, string> } {
-  const renamed = new Map(draft.renamed);
-  if (goalOf(options) !== "size") return { texts: draft.trees.map((tree) => printModule(tree)), renamed };
-  const minified = minifiedTexts(draft.program, draft.trees, options);
-  const originals = new Map([...renamed].map(([original, name]) => [name, original]));
-  for (const [name, short] of minified.renamed) renamed.set(originals.get(name) ?? name, short);
-  return { texts: minified.texts, renamed };
+function oneAfterAnother(
+  first: ReadonlyMap<string, string>,
+  second: ReadonlyMap<string, string>,
+): Record<string, string> {
+  const originals = new Map([...first].map(([original, name]) => [name, original]));
+  return Object.fromEntries([...first, ...[...second].map(([name, last]) => [originals.get(name) ?? name, last])]);
 }
 
 /** Prints a linked program as GLSL, with includes and macros expanded and the units of each stage merged. */
@@ -100,12 +87,12 @@ export function toGlsl(program: Program, options: GlslOptions = {}): GlslOutput 
     throw new TypeError('toGlsl: options.renameInterface needs `optimize: "size"`');
   }
   const { linked } = parts;
-  const diagnostics = [...program.diagnostics];
-  const draft = linked && translated(optimized(linked, options), checkedTarget(linked, options), diagnostics);
-  if (linked === null || draft === null) {
+  const translation = linked && translated(linked, checkedTarget(linked, options));
+  const diagnostics = [...program.diagnostics, ...(translation?.diagnostics ?? [])];
+  if (linked === null || !translation?.program) {
     return { ok: false, diagnostics, stages: {}, reflection: program.reflection, renamed: {} };
   }
-  const { texts, renamed } = printed(draft, options);
+  const { texts, reflection, renamed } = printed(translation.program, options);
   const stages = linked.stages.map(({ module }, index) => {
     return [module.stage, goalOf(options) === "none" ? texts[index] : withLicences(texts[index], module)];
   });
@@ -113,7 +100,7 @@ export function toGlsl(program: Program, options: GlslOptions = {}): GlslOutput 
     ok: true,
     diagnostics: [...diagnostics, ...parts.assumptions],
     stages: Object.fromEntries(stages),
-    reflection: draft.reflection,
-    renamed: Object.fromEntries(renamed),
+    reflection,
+    renamed: oneAfterAnother(translation.renamed, renamed),
   };
 }

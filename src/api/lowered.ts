@@ -56,5 +56,5 @@ export function lowerProgram(caller: string, program: LinkedProgram, options: Op
       ? new TypeError(`${caller}: options.fixedUniforms: ${error.message}`)
       : error;
   }
-  return { stages, reflection: reflectActivity(program.reflection, modules) };
+  return { stages, reflection: reflectActivity(program, modules) };
 }

@@ -1,17 +1,16 @@
 import { printCompactModule } from "../back/glsl/compact.ts";
-import { Flag } from "../lang/qualifiers.ts";
+import { printModule } from "../back/glsl/module.ts";
+import { userVariables } from "../link/declarations.ts";
 import type { LinkedProgram } from "../link/program.ts";
 import type { Reflection } from "../link/reflection.ts";
 import { minify } from "../passes/minify/minify.ts";
 import { removeUnusedInterface } from "../passes/optimize/unused-interface.ts";
 import { areNeighbours } from "../passes/optimize/varyings.ts";
 import { raiseInPlace } from "../ssa/raise/module.ts";
-import { statementOf, UNWRITTEN } from "../ssa/raise/trees.ts";
 import { cloneModule } from "../tree/clone.ts";
-import { createReference } from "../tree/create.ts";
 import type { Module, Variable } from "../tree/nodes.ts";
-import { findMain } from "../tree/queries.ts";
-import { goalOf, lowerProgram, type OptimizeOptions } from "./lowered.ts";
+import { namesOf } from "../tree/queries.ts";
+import { goalOf, type LoweredProgram, lowerProgram, type OptimizeOptions } from "./lowered.ts";
 
 /** The way from a linked program to optimized or minified GLSL. */
 
@@ -22,54 +21,56 @@ function isWhole({ stages, settings }: LinkedProgram, { keepVaryings }: Optimize
   return hasBothEnds && !keepVaryings && !stages.some(({ library }) => library);
 }
 
-/** Naming one of these makes a fragment shader run for each sample, whether or not the value matters. */
-function keepSampleShading(written: Module, tree: Module): void {
-  const asksForSamples = ({ name, flags }: Variable): boolean =>
-    (name === "gl_SampleID" || name === "gl_SamplePosition") && (flags & Flag.Used) !== 0;
-  const variable = written.globals.find(asksForSamples);
-  const isStillNamed = tree.functions.some(({ globals }) => [...globals].some(asksForSamples));
-  if (variable === undefined || isStillNamed) return;
-  findMain(tree)?.body?.unshift(statementOf(createReference({ ...variable }, UNWRITTEN)));
+function isInterface({ storage }: Variable): boolean {
+  return storage !== "global";
 }
 
 /** The trees are the caller's own. A library is only copied, since other shaders may need any part of it. */
-export function optimizedTrees(
-  program: LinkedProgram,
-  options: OptimizeOptions,
-): { trees: Module[]; reflection: Reflection } {
-  const { stages, reflection } = lowerProgram("toGlsl", program, options);
-  const trees = stages.map(({ linked, module }) => {
+function raisedTrees(program: LinkedProgram, { stages }: LoweredProgram, options: OptimizeOptions): Module[] {
+  return stages.map(({ linked, module }) => {
     if (linked.library) return cloneModule(linked.module);
     if (isWhole(program, options)) removeUnusedInterface(module);
-    const tree = raiseInPlace(module, goalOf(options) === "size" ? "compact" : "readable");
-    keepSampleShading(linked.module, tree);
-    return tree;
+    return raiseInPlace(module, goalOf(options) === "size" ? "compact" : "readable");
   });
-  return { trees, reflection };
 }
 
-export function minifiedTexts(
-  program: LinkedProgram,
-  trees: readonly Module[],
-  options: OptimizeOptions & { renameInterface?: boolean },
-): { texts: string[]; renamed: Map<string, string> } {
-  const captured = new Set(program.captures.map(({ variable }) => variable.name));
-  const betweenStages = new Set<Variable>();
-  for (const [index, consumer] of trees.entries()) {
+/** The varyings of which the program has both ends, and which the host does not capture. */
+function findInnerVaryings({ stages, captures }: LinkedProgram, trees: readonly Module[]): Set<Variable> {
+  const captured = new Set(captures.map(({ variable }) => variable.name));
+  const varyings = trees.flatMap((consumer, index) => {
     const producer = trees[index - 1];
-    if (options.keepVaryings || producer === undefined || !areNeighbours(producer, consumer)) continue;
-    if (program.stages[index - 1].library || program.stages[index].library) continue;
-    const outputs = producer.globals.filter(({ storage }) => storage === "out");
-    const inputs = consumer.globals.filter(({ storage }) => storage === "in");
-    for (const variable of [...outputs, ...inputs]) {
-      if (!captured.has(variable.name)) betweenStages.add(variable);
-    }
-  }
+    if (index === 0 || !areNeighbours(producer, consumer) || stages[index - 1].library || stages[index].library)
+      return [];
+    return [...userVariables(producer, "out"), ...userVariables(consumer, "in")];
+  });
+  return new Set(varyings.filter(({ name }) => !captured.has(name)));
+}
+
+export interface PrintedStages {
+  readonly texts: readonly string[];
+  readonly reflection: Reflection;
+  readonly renamed: ReadonlyMap<string, string>;
+}
+
+export function printOptimized(
+  program: LinkedProgram,
+  options: OptimizeOptions & { renameInterface?: boolean },
+): PrintedStages {
+  const lowered = lowerProgram("toGlsl", program, options);
+  const { reflection } = lowered;
+  const trees = raisedTrees(program, lowered, options);
+  if (goalOf(options) !== "size")
+    return { texts: trees.map((tree) => printModule(tree)), reflection, renamed: new Map() };
+  const { keepVaryings = false, renameInterface = false } = options;
   const ownTrees = trees.map((module, index) => ({ module, isLibrary: program.stages[index].library }));
   const renamed = minify(ownTrees, {
-    betweenStages,
+    innerVaryings: findInnerVaryings(program, trees),
+    keepsVaryings: keepVaryings,
     isWhole: isWhole(program, options),
-    renamesInterface: options.renameInterface ?? false,
+    renamesInterface: renameInterface,
+    formerNames: renameInterface
+      ? program.stages.flatMap(({ module }) => module.globals.filter(isInterface).flatMap(namesOf))
+      : [],
   });
-  return { texts: trees.map(printCompactModule), renamed };
+  return { texts: trees.map(printCompactModule), reflection, renamed };
 }

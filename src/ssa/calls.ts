@@ -1,4 +1,4 @@
-import type { SsaFunction, SsaModule } from "./nodes.ts";
+import type { Call, SsaFunction, SsaModule } from "./nodes.ts";
 import { forEachInstruction } from "./queries.ts";
 
 export function calleesOf(caller: SsaFunction): Set<SsaFunction> {
@@ -37,4 +37,14 @@ export function calleesFirst<Node>(roots: Iterable<Node>, callees: (caller: Node
 /** Restores the order of `module.functions` after calls were added. */
 export function sortFunctions(module: SsaModule): void {
   module.functions = calleesFirst(module.functions, calleesOf);
+}
+
+export function callsByCallee(module: SsaModule): Map<SsaFunction, Call[]> {
+  const calls = new Map(module.functions.map((each): [SsaFunction, Call[]] => [each, []]));
+  for (const { body } of module.functions) {
+    forEachInstruction(body, (node) => {
+      if (node.kind === "call") calls.get(node.ref)?.push(node);
+    });
+  }
+  return calls;
 }

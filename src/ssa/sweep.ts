@@ -1,16 +1,21 @@
 import { invalidate, nodeTable } from "./analyses/cache.ts";
-import { OBSERVABLE, ownEffects } from "./analyses/effects.ts";
+import { Effect, OBSERVABLE, ownEffects } from "./analyses/effects.ts";
 import { remove } from "./edit.ts";
 import type { Control, Instruction, Join, Region, SsaFunction, Value } from "./nodes.ts";
-import { isControl, isJump, joinsFedBy } from "./queries.ts";
+import { addressOf, isControl, isJump, joinsFedBy } from "./queries.ts";
 
 /** What stays though nothing needs its values: all calls and control flow, or only what has an effect. */
 export type Kept = "structure" | "effects";
 
+/** Reading one of these makes a fragment shader run for each sample, whether or not the value matters. */
+function asksForSamples(node: Instruction): boolean {
+  const name = node.kind === "load" ? addressOf(node).ref.name : "";
+  return name === "gl_SampleID" || name === "gl_SamplePosition";
+}
+
 function mustStay(node: Instruction, kept: Kept): boolean {
-  if (node.kind === "return" || node.next?.kind === "unreachable") return true;
-  if (kept === "structure" && (isControl(node) || node.kind === "call")) return true;
-  return (ownEffects(node) & OBSERVABLE) !== 0;
+  if (node.kind === "return" || node.next?.kind === "unreachable" || asksForSamples(node)) return true;
+  return kept === "structure" && (isControl(node) || node.kind === "call");
 }
 
 class Marker {
@@ -24,7 +29,7 @@ class Marker {
     this.kept = kept;
     this.needed = new Uint8Array(subject.nextId);
     this.sources = nodeTable(subject, null);
-    this.survey(subject.body);
+    this.survey(subject.body, null);
     for (let value = this.pending.pop(); value !== undefined; value = this.pending.pop()) this.follow(value);
   }
 
@@ -40,14 +45,18 @@ class Marker {
     else known.push(source);
   }
 
-  private survey(region: Region): void {
+  private survey(region: Region, loop: Control | null): void {
     for (let node = region.first; node !== null; node = node.next) {
+      const effects = ownEffects(node);
       if (isJump(node)) this.addSource(node.ref, node);
-      else if (mustStay(node, this.kept)) this.need(node);
+      else if ((effects & OBSERVABLE) !== 0 || mustStay(node, this.kept)) this.need(node);
+      // A loop may be waiting for another invocation, here or in a callee.
+      const waiting = node.kind === "call" ? node : loop;
+      if ((effects & Effect.ReadsShared) !== 0 && waiting !== null) this.need(waiting);
       const joins = joinsFedBy(node);
       const first = node.operands.length - joins.length;
       for (let index = 0; index < joins.length; index++) this.addSource(joins[index], node.operands[first + index]);
-      for (const inner of node.regions) this.survey(inner);
+      for (const inner of node.regions) this.survey(inner, node.kind === "loop" ? node : loop);
     }
   }
 

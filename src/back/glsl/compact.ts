@@ -9,7 +9,7 @@ export function printCompactModule(module: Module): string {
   const text = printModule(module, true);
   const directives = /^(?:#.*\n)*/.exec(text)?.[0] ?? "";
   const code = text.slice(directives.length).replace(/\s+/g, " ").replace(NEEDLESS_SPACE, "");
-  // A shader that states no version has this one.
-  const header = directives.replace(/^#version 100\n/, "").replace(/^(#extension \w+) : /gm, "$1:");
-  return header + code;
+  // Except on the desktop, a shader that states no version has this one.
+  const header = module.dialect.env === "gl" ? directives : directives.replace(/^#version 100\n/, "");
+  return header.replace(/^(#extension \w+) : /gm, "$1:") + code;
 }

@@ -2,12 +2,12 @@ import type { Module } from "../../tree/nodes.ts";
 
 /** A block comment, or line comments that follow one another. */
 const COMMENT = /\/\*[\s\S]*?\*\/|\/\/.*(?:\n[ \t]*\/\/.*)*/g;
-const LICENCE = /^\/[*/]!|@license|@preserve/;
+const LICENCE = /^\/\*!|@license|@preserve/;
 
 function licencesOf({ sources, functions, globals }: Module): Set<string> {
   const tables = new Set([sources, ...[...functions, ...globals].map((each) => each.sources)]);
   const texts = [...tables].flatMap(({ files }) => files.map(({ text }) => text));
-  const marked = texts.filter((text) => ["/*!", "//!", "@license", "@preserve"].some((mark) => text.includes(mark)));
+  const marked = texts.filter((text) => ["/*!", "@license", "@preserve"].some((mark) => text.includes(mark)));
   return new Set(marked.flatMap((text) => text.match(COMMENT) ?? []).filter((comment) => LICENCE.test(comment)));
 }
 

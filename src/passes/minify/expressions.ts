@@ -28,6 +28,8 @@ function isNegative(value: number): boolean {
 }
 
 function shortenLiteral(node: Literal): Expression {
+  // To a preprocessor, `0xE+1` may be one number.
+  if (/^0x.*e$/i.test(node.ref ?? "")) node.ref = null;
   const value = numberOf(node);
   if (value === null || !Number.isFinite(value)) return node;
   const magnitude = createLiteral(node.type, [Math.abs(value)], shortestFloatText(Math.abs(value)), node);

@@ -9,11 +9,14 @@ import type { NameUse, Symbols } from "./symbols.ts";
 
 export interface Renaming {
   /** The varyings that only the program's own stages know. */
-  readonly betweenStages: ReadonlySet<Variable>;
+  readonly innerVaryings: ReadonlySet<Variable>;
+  readonly keepsVaryings: boolean;
   /** No other shader will be linked with these, so the names of structs in uniforms need agree only among them. */
   readonly isWhole: boolean;
   /** Also the names that the host knows. */
   readonly renamesInterface: boolean;
+  /** No new name is one of these: a host may still set, by its old name, a uniform that has gone. */
+  readonly formerNames: readonly string[];
 }
 
 export interface Stage {
@@ -30,14 +33,16 @@ interface Renamable {
 /** `own` names matter to one stage, `shared` to all of them, and `host` to the application too. */
 type Reach = "own" | "shared" | "host" | "fixed";
 
-function reachOfVariable(variable: Variable, renaming: Renaming): Reach {
+function reachOfVariable(variable: Variable, { stage }: Module, renaming: Renaming): Reach {
   const { storage, flags, name, type } = variable;
   if ((flags & Flag.BuiltIn) !== 0 || name === "" || name.startsWith("gl_")) return "fixed";
   if (storage === "global" || storage === "shared") return variable.layout.constant_id === undefined ? "own" : "host";
   const base = innermost(type);
   if (base.kind === "subroutine") return "fixed";
   if (base.kind === "block") return storage === "uniform" || storage === "buffer" ? "own" : "fixed";
-  return renaming.betweenStages.has(variable) ? "shared" : "host";
+  const isVarying = storage === "in" ? stage !== "vertex" : storage === "out" && stage !== "fragment";
+  if (isVarying && renaming.keepsVaryings) return "fixed";
+  return renaming.innerVaryings.has(variable) ? "shared" : "host";
 }
 
 /** How far each global name of a stage is known, and each field's. */
@@ -58,7 +63,7 @@ function findReaches({ module, symbols, isLibrary }: Stage, renaming: Renaming):
     if (storage !== "global" && storage !== "shared") addType(type, true);
   }
   for (const { named } of symbols.globals) {
-    if ("storage" in named) reaches.set(named, isLibrary ? "fixed" : reachOfVariable(named, renaming));
+    if ("storage" in named) reaches.set(named, isLibrary ? "fixed" : reachOfVariable(named, module, renaming));
     else if ("fields" in named) addType(named, false);
     else reaches.set(named, isLibrary || named.name === "main" || named.subroutineTypes.length > 0 ? "fixed" : "own");
   }
@@ -136,7 +141,7 @@ export function rename(stages: readonly Stage[], renaming: Renaming): Map<string
       if (!("storage" in named)) reserved.add(named.name);
     }
   }
-  const names = new ShortNames(reserved);
+  const names = new ShortNames(new Set([...reserved, ...renaming.formerNames]));
 
   // These are matched by name, so equal names get equal ones.
   const spellings = new Map<string, string>();

@@ -1,10 +1,12 @@
 import type { Storage } from "../../lang/qualifiers.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { innermost } from "../../lang/types.ts";
+import type { LinkedProgram } from "../../link/program.ts";
 import type { Reflection, Resource } from "../../link/reflection.ts";
 import { factsOf } from "../../ssa/analyses/cache.ts";
 import type { Address, SsaModule } from "../../ssa/nodes.ts";
 import { addressOf, constantNumber } from "../../ssa/queries.ts";
+import type { Variable } from "../../tree/nodes.ts";
 import { ACCESSES } from "./accesses.ts";
 import { nameOfAddress } from "./interface-names.ts";
 
@@ -19,7 +21,11 @@ class Usage {
   readonly stage: Stage;
   private readonly names = new Set<string>();
 
-  constructor(module: SsaModule) {
+  /** Reflection calls a varying what its consumer does. */
+  private readonly inputs: ReadonlyMap<Variable, Variable>;
+
+  constructor(module: SsaModule, inputs: ReadonlyMap<Variable, Variable>) {
+    this.inputs = inputs;
     this.stage = module.stage;
     for (const subject of module.functions) {
       for (const node of factsOf(subject, ACCESSES)) this.add(module, addressOf(node));
@@ -28,7 +34,8 @@ class Usage {
 
   private add(module: SsaModule, address: Address): void {
     const { storage, type } = address.ref;
-    const { name } = nameOfAddress(module, address);
+    const input = this.inputs.get(address.ref);
+    const { name } = nameOfAddress(module, address, Infinity, input);
     // Reflection lists only the first element of a buffer's arrays.
     this.names.add(`${storage} ${name.includes("[]") || storage === "buffer" ? withoutIndices(name) : name}`);
     const block = innermost(type);
@@ -51,8 +58,9 @@ class Usage {
   }
 }
 
-export function reflectActivity(reflection: Reflection, modules: readonly SsaModule[]): Reflection {
-  const usages = modules.map((module) => new Usage(module));
+export function reflectActivity({ reflection, varyings }: LinkedProgram, modules: readonly SsaModule[]): Reflection {
+  const inputs = new Map(varyings.map(({ output, input }) => [output, input]));
+  const usages = modules.map((module) => new Usage(module, inputs));
   const update = <Each extends Resource>(
     list: readonly Each[],
     isUsed: (usage: Usage, each: Each) => boolean,

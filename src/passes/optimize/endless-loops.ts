@@ -3,7 +3,7 @@ import { remove } from "../../ssa/edit.ts";
 import type { Loop, SsaFunction } from "../../ssa/nodes.ts";
 import { forEachInstruction } from "../../ssa/queries.ts";
 import type { Optimizer } from "./context.ts";
-import { returnsOf } from "./inline.ts";
+import { returnsOf } from "./exits.ts";
 
 function canReturn({ regions }: Loop): boolean {
   let returns = false;

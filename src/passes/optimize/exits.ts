@@ -1,8 +1,9 @@
-import { BOOL } from "../../lang/types.ts";
+import { BOOL, VOID } from "../../lang/types.ts";
 import type { Builder } from "../../ssa/builder.ts";
 import type { JoinModel } from "../../ssa/create.ts";
 import { moveRange, place, remove, replaceValues } from "../../ssa/edit.ts";
-import type { Control, If, Instruction, Region, Terminator, Value } from "../../ssa/nodes.ts";
+import type { Control, If, Instruction, Region, SsaFunction, Terminator, Value } from "../../ssa/nodes.ts";
+import { isCopiedOut } from "../../ssa/queries.ts";
 import { MAX_NESTING } from "./context.ts";
 
 /**
@@ -17,6 +18,11 @@ export interface Exits {
   readonly target: Control | null;
   /** What the operands of an exit are. */
   readonly models: readonly JoinModel[];
+}
+
+export function returnsOf({ returnType, precision, parameters }: SsaFunction): Exits {
+  const returned = returnType === VOID ? [] : [{ type: returnType, precision, name: "" }];
+  return { kind: "return", target: null, models: [...returned, ...parameters.filter(isCopiedOut)] };
 }
 
 function isExit(node: Instruction, { kind, target }: Exits): boolean {

@@ -1,10 +1,11 @@
 import type { Constant } from "../../lang/constants.ts";
 import { hasFields, innermost, type Type } from "../../lang/types.ts";
-import { invalidate } from "../../ssa/analyses/cache.ts";
+import { factsOf, invalidate } from "../../ssa/analyses/cache.ts";
+import { LOOPS } from "../../ssa/analyses/loops.ts";
 import { Builder } from "../../ssa/builder.ts";
 import { remove, replaceValues } from "../../ssa/edit.ts";
-import type { Instruction, SsaModule, Value } from "../../ssa/nodes.ts";
-import { addressOf, forEachInstruction, pathType, stepsOf } from "../../ssa/queries.ts";
+import type { Address, Instruction, SsaFunction, SsaModule, Value } from "../../ssa/nodes.ts";
+import { addressOf, constantNumber, forEachInstruction, isInstruction, pathType } from "../../ssa/queries.ts";
 import { hasOnlyCountedLoops } from "../../ssa/raise/rules.ts";
 
 import { isLeaf, memberName, nameOfAddress } from "./interface-names.ts";
@@ -41,6 +42,19 @@ function fixedPartsOf(name: string, type: Type, fixed: ReadonlyMap<string, Const
   );
 }
 
+/** Whether an index is made of more than constants and counters, as GLSL ES 1.00 allows only for a uniform. */
+function roams(subject: SsaFunction, address: Address): boolean {
+  const counters = new Set<Value | undefined>(
+    [...factsOf(subject, LOOPS).values()].map(({ counter }) => counter?.index),
+  );
+  const parts = new Set(address.operands);
+  for (const part of parts) {
+    if (!isConstant(part) && !counters.has(part) && (part.kind === "load" || !isInstruction(part))) return true;
+    for (const operand of part.operands) parts.add(operand);
+  }
+  return false;
+}
+
 /** What stands for a load, if some of what it may read is fixed. */
 function specialize(builder: Builder, load: Instruction, fixed: ReadonlyMap<string, Constant>): Value | null {
   const { module } = builder;
@@ -50,15 +64,12 @@ function specialize(builder: Builder, load: Instruction, fixed: ReadonlyMap<stri
   const [known, rest] = [address.operands.slice(0, steps), address.operands.slice(steps)];
   const type = pathType(address.ref.type, known);
   const indexesBlocks = innermost(type).kind === "block";
-  const parts = fixedPartsOf(name, type, fixed);
-  if (parts.length === 0 || (rest.length > 0 && isOpaque(load.type) && isLeaf(load.type))) return null;
-  const indexesArray = stepsOf(address).some(
-    ({ position, from }) => from.kind === "array" && !isConstant(address.operands[position]),
-  );
-  const mayRoam = indexesArray && module.stage === "vertex" && hasOnlyCountedLoops(module.dialect);
-  if (isOpaque(type) || indexesBlocks || mayRoam) {
-    const reason =
-      mayRoam || indexesBlocks ? "is indexed at run time" : "is in a struct with a sampler that is used whole";
+  const mayBeRead = ({ path }: FixedPart): boolean =>
+    path.every((index, step) => step >= rest.length || (constantNumber(rest[step]) ?? index) === index);
+  const parts = fixedPartsOf(name, type, fixed).filter(mayBeRead);
+  if (parts.length === 0) return null;
+  if (isOpaque(type) || indexesBlocks || (hasOnlyCountedLoops(module.dialect) && roams(builder.function, address))) {
+    const reason = rest.length > 0 ? "is indexed at run time" : "is in a struct with a sampler that is used whole";
     throw new UnfixableUniform(`\`${parts[0].name}\` cannot be fixed, because it ${reason}`);
   }
   const source = builder.before(load).address(address.ref, known);

@@ -2,14 +2,17 @@ import { isHigher } from "../../lang/qualifiers.ts";
 import { VOID } from "../../lang/types.ts";
 import { invalidate } from "../../ssa/analyses/cache.ts";
 import { Builder } from "../../ssa/builder.ts";
+import { callsByCallee } from "../../ssa/calls.ts";
 import { Copier } from "../../ssa/clone.ts";
 import { place, remove, replaceValues } from "../../ssa/edit.ts";
 import type { Call, Instruction, Region, SsaFunction, SsaModule, Value } from "../../ssa/nodes.ts";
-import { forEachInstruction, isCopiedOut } from "../../ssa/queries.ts";
+import { forEachInstruction } from "../../ssa/queries.ts";
+import { isAssignable } from "../../ssa/raise/rules.ts";
 import type { Variable } from "../../tree/nodes.ts";
 import { MAX_NESTING, type Optimizer } from "./context.ts";
-import { canGatherExits, type Exits, earlyExitCount, gatherExits } from "./exits.ts";
-import { type Extent, heldAt, isOpaque, measure } from "./values.ts";
+import { canGatherExits, earlyExitCount, gatherExits, returnsOf } from "./exits.ts";
+import { type Extent, measure } from "./extent.ts";
+import { heldAt, isOpaque } from "./values.ts";
 
 /** For size: what the text of a call, and of a definition around its body, is worth in instructions. */
 const CALL_SIZE = 1;
@@ -17,21 +20,6 @@ const DEFINITION_SIZE = 6;
 /** For speed: a function this small is always inlined, and a larger one if all its copies add no more than this. */
 const SMALL_SIZE = 32;
 const MAX_GROWTH = 240;
-
-export function callsByCallee(module: SsaModule): Map<SsaFunction, Call[]> {
-  const calls = new Map(module.functions.map((each): [SsaFunction, Call[]] => [each, []]));
-  for (const { body } of module.functions) {
-    forEachInstruction(body, (node) => {
-      if (node.kind === "call") calls.get(node.ref)?.push(node);
-    });
-  }
-  return calls;
-}
-
-export function returnsOf({ returnType, precision, parameters }: SsaFunction): Exits {
-  const returned = returnType === VOID ? [] : [{ type: returnType, precision, name: "" }];
-  return { kind: "return", target: null, models: [...returned, ...parameters.filter(isCopiedOut)] };
-}
 
 /** GLSL cannot raise the precision of a sampler, except by passing it. */
 function raisesSampler({ operands, ref: callee }: Call): boolean {
@@ -65,13 +53,17 @@ export class Inliner {
     return (size - CALL_SIZE) * calls <= size + DEFINITION_SIZE + callee.parameters.length;
   }
 
-  /** Its callers may stand after a uniform that has taken the name of a built-in function. */
-  private callsHidden({ body }: SsaFunction): boolean {
-    let calls = false;
+  /**
+   * Only a parameter can be a changed copy of a struct with a sampler. And the callers may stand after a uniform that
+   * has taken the name of a built-in function.
+   */
+  private mustStay({ body, locals }: SsaFunction): boolean {
+    let must = locals.some(({ type }) => isOpaque(type));
     forEachInstruction(body, (node) => {
-      calls ||= node.kind === "builtin" && this.context.interfaceNames.has(node.ref.name);
+      must ||= node.kind === "insert" && isOpaque(node.type);
+      must ||= node.kind === "builtin" && this.context.interfaceNames.has(node.ref.name);
     });
-    return calls;
+    return must;
   }
 
   private extentOf(callee: SsaFunction): Extent | null {
@@ -80,14 +72,17 @@ export class Inliner {
       const returns = returnsOf(callee);
       extent = measure(callee.body);
       extent.depth += earlyExitCount(callee.body, returns);
-      if (!canGatherExits(callee.body, returns) || !this.pays(callee, extent) || this.callsHidden(callee))
-        extent = null;
+      if (!canGatherExits(callee.body, returns) || !this.pays(callee, extent) || this.mustStay(callee)) extent = null;
       this.extents.set(callee, extent);
     }
     return extent;
   }
 
-  private accepts(call: Call, depth: number): boolean {
+  private accepts(call: Call, depth: number, isInLoop: boolean): boolean {
+    // It would be cleared in every round, which GLSL ES 1.00 can say only element by element.
+    const isCostly = ({ type }: Variable): boolean =>
+      type.size > SMALL_SIZE && !isAssignable(type, this.context.module.dialect);
+    if (isInLoop && call.ref.locals.some(isCostly)) return false;
     const extent = this.extentOf(call.ref);
     if (extent === null || raisesSampler(call) || (extent.depth > 0 && depth + extent.depth > MAX_NESTING))
       return false;
@@ -108,7 +103,7 @@ export class Inliner {
       let node = region.first;
       while (node !== null) {
         const { previous } = node;
-        if (node.kind === "call" && this.accepts(node, depth)) {
+        if (node.kind === "call" && this.accepts(node, depth, isInLoop)) {
           this.prepare(node.ref);
           site.inline(node, isInLoop);
           node = previous === null ? region.first : previous.next;

@@ -1,7 +1,8 @@
 import { hasFields, innermost, type Type } from "../../lang/types.ts";
-import { isPerVertexArray } from "../../link/declarations.ts";
+import { interfaceName, isPerVertexArray } from "../../link/declarations.ts";
 import type { Address, SsaModule } from "../../ssa/nodes.ts";
 import { constantNumber, stepsOf } from "../../ssa/queries.ts";
+import type { Variable } from "../../tree/nodes.ts";
 
 /** Reflection has an entry to each value of such a type. */
 export function isLeaf(type: Type): boolean {
@@ -20,10 +21,14 @@ export function memberName(outer: string, field: string): string {
 }
 
 /** The name of what an address leads to, as far as `most` steps, and no further than a leaf. */
-export function nameOfAddress({ stage }: SsaModule, address: Address, most: number = Infinity): Named {
+export function nameOfAddress(
+  { stage }: SsaModule,
+  address: Address,
+  most: number,
+  namesake: Variable = address.ref,
+): Named {
   const { ref: variable } = address;
-  const block = innermost(variable.type);
-  let name = block.kind === "block" && variable.name !== "" ? block.name : variable.name;
+  let name = namesake.name && interfaceName(namesake);
   let steps = 0;
   for (const { position, from, field } of stepsOf(address)) {
     const picksVertex = position === 0 && isPerVertexArray(variable, stage);

@@ -1,14 +1,14 @@
 import { builtInOverloads } from "../../lang/builtins/functions.ts";
 import { Flag } from "../../lang/qualifiers.ts";
-import { VOID } from "../../lang/types.ts";
+import { isTexture, VOID } from "../../lang/types.ts";
 import { Builder } from "../../ssa/builder.ts";
+import { callsByCallee } from "../../ssa/calls.ts";
 import { Copier } from "../../ssa/clone.ts";
 import { place, replaceValues } from "../../ssa/edit.ts";
 import type { Call, Instruction, SsaFunction, Value } from "../../ssa/nodes.ts";
 import { addressOf, forEachInstruction, isCopiedIn, isCopiedOut } from "../../ssa/queries.ts";
 import { namesOf } from "../../tree/queries.ts";
 import type { Optimizer } from "./context.ts";
-import { callsByCallee } from "./inline.ts";
 import { heldAt, isConstant, isFixedLoad, isOpaque, sameValue } from "./values.ts";
 
 /** A function that stays one loses the parameters that it does not read, or that get the same at every call. */
@@ -51,7 +51,9 @@ function trimInputs(
     const parameter = callee.body.parameters[position];
     if (used.has(parameter)) {
       const value = commonArgument(calls, position);
-      if (value === null || (isOpaque(value.type) && value.precision !== parameter.precision)) continue;
+      if (value === null) continue;
+      // Only a parameter can change a sampler's precision, or be a changed copy of a struct that holds one.
+      if (isOpaque(value.type) && (value.precision !== parameter.precision || !isTexture(value.type))) continue;
       replacements.set(parameter, heldAt(builder, bringIn(builder, value), parameter.precision));
     }
     callee.body.parameters.splice(position, 1);

@@ -1,12 +1,13 @@
 import { Flag } from "../../lang/qualifiers.ts";
 import { hasFields, innermost } from "../../lang/types.ts";
-import type { LinkedProgram } from "../../link/program.ts";
+import type { LinkedProgram, LinkedStage } from "../../link/program.ts";
 import type { SsaModule } from "../../ssa/nodes.ts";
 import { forEachInstruction } from "../../ssa/queries.ts";
 import { Optimizer } from "./context.ts";
 import { fixUniforms, UnfixableUniform } from "./fix-uniforms.ts";
 import { finish, improve } from "./pipeline.ts";
 import type { OptimizeSettings } from "./settings.ts";
+import { hasSpecializedLength } from "./values.ts";
 import { areNeighbours, propagateConstantVaryings, removeDeadVaryings } from "./varyings.ts";
 import { keepOutputsWritten } from "./written-outputs.ts";
 
@@ -26,18 +27,34 @@ function asksForExactness(module: SsaModule): boolean {
   return asks;
 }
 
-/** Optimizes the stages of a program, which are in pipeline order, in place. Libraries are left as they are. */
+/** The passes take apart and copy values, which cannot be done with an array whose length is not known yet. */
+function hasValuesOfOpenSize({ functions, specializations }: SsaModule): boolean {
+  let has = false;
+  for (const { body, parameters } of specializations.size > 0 ? functions : []) {
+    has ||= parameters.some(({ type }) => hasSpecializedLength(type));
+    forEachInstruction(body, ({ kind, type }) => {
+      has ||= kind !== "address" && hasSpecializedLength(type);
+    });
+  }
+  return has;
+}
+
+/** `null` for a stage that is left as it is. */
+function optimizerFor({ library }: LinkedStage, module: SsaModule, settings: OptimizeSettings): Optimizer | null {
+  if (!library && !hasValuesOfOpenSize(module)) {
+    return new Optimizer(module, settings.goal, settings.exact || asksForExactness(module), settings.supervisor);
+  }
+  if (settings.fixedUniforms.size > 0) throw new UnfixableUniform(`this ${module.stage} shader cannot be optimized`);
+  return null;
+}
+
+/** Optimizes the stages of a program, which are in pipeline order, in place. */
 export function optimizeProgram(
   program: LinkedProgram,
   modules: readonly SsaModule[],
   settings: OptimizeSettings,
 ): void {
-  const stages = modules.map((module, index) => {
-    const { library } = program.stages[index];
-    if (library && settings.fixedUniforms.size > 0) throw new UnfixableUniform("a library is not optimized");
-    if (library) return null;
-    return new Optimizer(module, settings.goal, settings.exact || asksForExactness(module), settings.supervisor);
-  });
+  const stages = modules.map((module, index) => optimizerFor(program.stages[index], module, settings));
   const consumerOf = (index: number): Optimizer | null => {
     const consumer = stages[index + 1] ?? null;
     const isKnown = consumer !== null && stages[index] !== null && areNeighbours(modules[index], consumer.module);
@@ -59,6 +76,6 @@ export function optimizeProgram(
     finish(stage);
   }
   for (const stage of stages) {
-    if (stage !== null) keepOutputsWritten(stage.module);
+    if (stage !== null) keepOutputsWritten(stage.module, program.captures);
   }
 }

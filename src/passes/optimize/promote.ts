@@ -1,5 +1,5 @@
 import { Flag } from "../../lang/qualifiers.ts";
-import { isNumeric, type Type } from "../../lang/types.ts";
+import { isNumeric } from "../../lang/types.ts";
 import { Builder } from "../../ssa/builder.ts";
 import type { JoinModel } from "../../ssa/create.ts";
 import { remove, replaceValues } from "../../ssa/edit.ts";
@@ -7,16 +7,12 @@ import type { Control, Instruction, Region, SsaFunction, SsaModule, Value } from
 import { addressOf, isControl, isJump, stepsOf } from "../../ssa/queries.ts";
 import type { Variable } from "../../tree/nodes.ts";
 import { type Accesses, accessedAddress, isPrivate, storesWhole } from "./accesses.ts";
-import { isOpaque } from "./values.ts";
+import { hasSpecializedLength, isOpaque } from "./values.ts";
 
 /** Variables in memory become values, once inlining and unrolling have left them one function and constant indices. */
 
 /** Scalars in the largest one. */
 const MAX_SIZE = 128;
-
-function hasSpecializedLength(type: Type): boolean {
-  return type.kind === "array" && (type.specializedLength !== null || hasSpecializedLength(type.element));
-}
 
 /** An output that counts only when `main` ends, and that may be written with anything where the author wrote nothing. */
 function isPlainOutput({ stage }: SsaModule, { storage, type, flags, name }: Variable): boolean {

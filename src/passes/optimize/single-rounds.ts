@@ -5,7 +5,7 @@ import { moveRange, remove, replaceValues } from "../../ssa/edit.ts";
 import type { Instruction, Join, Loop, Region, SsaFunction, Value } from "../../ssa/nodes.ts";
 import { MAX_NESTING, type Optimizer } from "./context.ts";
 import { type Exits, earlyExitCount, gatherExits } from "./exits.ts";
-import { depthOf, measure } from "./values.ts";
+import { depthOf, measure } from "./extent.ts";
 
 function dissolve(builder: Builder, loop: Loop, continues: Exits, replacements: Map<Value, Value>): void {
   const [body, continuing] = loop.regions;

@@ -4,8 +4,16 @@ import { type Lists, USES } from "../../ssa/analyses/uses.ts";
 import { place, remove } from "../../ssa/edit.ts";
 import type { Instruction, Region, SsaFunction } from "../../ssa/nodes.ts";
 import { isControl, isTerminator, parentOf } from "../../ssa/queries.ts";
+import { depthOf, measure } from "./extent.ts";
 
 /** A value with one user moves to just before it. Then it is not computed for nothing, and needs no variable. */
+
+/** Choices that sink into one another become one nested expression, which must not grow too deep. */
+const MAX_DEPTH = 8;
+
+function heightOf({ regions }: Instruction): number {
+  return Math.max(0, ...regions.map((region) => measure(region).depth + 1));
+}
 
 function isPure(node: Instruction): boolean {
   if (!isControl(node)) return node.kind === "yield" || (!isTerminator(node) && ownEffects(node) === 0);
@@ -33,6 +41,7 @@ function sinkWithin(region: Region, uses: Lists<Instruction>): boolean {
     const users = uses[(node.results[0] ?? node).id];
     const [user] = users;
     if (users.length !== 1 || user === node.next || !isPure(node) || isBadPlace(user, region)) continue;
+    if (user.region !== region && depthOf(user.region as Region) + heightOf(node) > MAX_DEPTH) continue;
     remove(node);
     place(node, user.region as Region, user);
     changed = true;

@@ -17,7 +17,7 @@ const SCALAR_ARGUMENTS = new Map([
   ["smoothstep", [0, 1]],
 ]);
 
-function isUniform(value: Value): boolean {
+function isSplat(value: Value): boolean {
   if (value.type.kind !== "vector") return true;
   if (value.kind === "construct") return value.operands.length === 1;
   if (value.kind !== "constant" && value.kind !== "swizzle") return false;
@@ -34,19 +34,19 @@ function scalarOf(builder: Builder, value: Value): Value {
 function scalarPositions(node: Instruction): readonly number[] {
   if (node.kind === "builtin") return SCALAR_ARGUMENTS.get(node.ref.name) ?? [];
   if (node.op === "<<" || node.op === ">>") return [1];
-  return isUniform(node.operands[0]) ? [0] : [1];
+  return isSplat(node.operands[0]) ? [0] : [1];
 }
 
 export function narrowSplats({ builder }: Rewriter, node: Instruction): Value | null {
   const { operands, type } = node;
-  if (type.kind !== "vector" || !operands.some(isUniform) || !worksByComponent(node)) return null;
-  if (operands.every(isUniform)) {
+  if (type.kind !== "vector" || !operands.some(isSplat) || !worksByComponent(node)) return null;
+  if (operands.every(isSplat)) {
     const scalars = operands.map((operand) => scalarOf(builder, operand));
     return splat(builder, repeatOperation(builder, node, scalars, 1), type.rows);
   }
   const positions = scalarPositions(node);
   const chosen = positions.map((position) => operands[position]);
-  if (chosen.length === 0 || !chosen.every((each) => each.type === type && isUniform(each))) return null;
+  if (chosen.length === 0 || !chosen.every((each) => each.type === type && isSplat(each))) return null;
   const narrowed = operands.map((each, position) => (positions.includes(position) ? scalarOf(builder, each) : each));
   const result =
     node.kind === "binary"

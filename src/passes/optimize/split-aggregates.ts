@@ -54,8 +54,10 @@ function findSplittable(subject: SsaFunction): Set<Value> {
   return joins;
 }
 
-export function partsOf({ type, precision, name }: JoinModel): JoinModel[] {
-  const named = (suffix: string): string => name && `${name}_${suffix}`.replace(/__+/g, "_").slice(0, 64);
+/** Their names keep clear of the prefixes and the double underscore that GLSL reserves. */
+function partsOf({ type, precision, name }: JoinModel): JoinModel[] {
+  const stem = /^(gl|GL|_?webgl)$/.test(name) ? "" : name;
+  const named = (suffix: string): string => stem && `${stem}_${suffix}`.replace(/__+/g, "_").slice(0, 64);
   if (hasFields(type)) return type.fields.map((field) => ({ ...field, name: named(field.name) }));
   if (type.kind !== "array") return [];
   return Array.from({ length: type.length }, (_, index) => ({

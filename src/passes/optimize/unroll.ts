@@ -9,9 +9,9 @@ import type { Binary, ConstantValue, Instruction, Join, Loop, Region, SsaFunctio
 
 import { MAX_NESTING, type Optimizer } from "./context.ts";
 import { canGatherExits, type Exits, earlyExitCount, gatherExits } from "./exits.ts";
-import { depthOf, measure } from "./values.ts";
+import { depthOf, measure } from "./extent.ts";
 
-const MAX_ROUNDS = 16;
+const MAX_UNROLLED_ROUNDS = 16;
 /** Instructions in all the rounds of one loop. */
 const MAX_UNROLLED_SIZE = 160;
 
@@ -82,7 +82,7 @@ function roundsToUnroll(context: Optimizer, loop: Loop, facts: LoopFacts, contin
   const { counter, breaks } = facts;
   const [body, continuing] = loop.regions;
   if (counter === null || breaks.length > 1 || facts.continues.length === 0) return null;
-  const rounds = countRounds(counter, context.goal === "speed" ? MAX_ROUNDS : 1);
+  const rounds = countRounds(counter, context.goal === "speed" ? MAX_UNROLLED_ROUNDS : 1);
   if (rounds === null || !canGatherExits(body, continues)) return null;
   const { size, depth } = measure(body);
   if (depthOf(body) + depth + earlyExitCount(body, continues) > MAX_NESTING) return null;

@@ -1,8 +1,8 @@
 import { isHigher, type Precision } from "../../lang/qualifiers.ts";
-import { numericType, sameType, Trait, type Type } from "../../lang/types.ts";
+import { hasFields, numericType, sameType, Trait, type Type } from "../../lang/types.ts";
 import { ownEffects } from "../../ssa/analyses/effects.ts";
 import type { Builder } from "../../ssa/builder.ts";
-import type { Instruction, Region, Value } from "../../ssa/nodes.ts";
+import type { Instruction, Value } from "../../ssa/nodes.ts";
 import { addressOf } from "../../ssa/queries.ts";
 import { findOverload, takesPrecision } from "../../ssa/typing.ts";
 
@@ -20,6 +20,12 @@ export function isConstant(value: Value): boolean {
 
 export function isOpaque(type: Type): boolean {
   return (type.traits & Trait.Opaque) !== 0;
+}
+
+export function hasSpecializedLength(type: Type): boolean {
+  if ((type.traits & Trait.Array) === 0) return false;
+  if (hasFields(type)) return type.fields.some((field) => hasSpecializedLength(field.type));
+  return type.kind === "array" && (type.specializedLength !== null || hasSpecializedLength(type.element));
 }
 
 /** A read of a uniform or an input, which gives the same wherever it stands. */
@@ -77,30 +83,4 @@ export function repeatOperation(builder: Builder, model: Instruction, operands: 
   result.precision = model.precision;
   result.precise = model.precise;
   return result;
-}
-
-export interface Extent {
-  /** Instructions, but for those that only name a place or end a region. */
-  size: number;
-  /** Regions around the deepest instruction. */
-  depth: number;
-}
-
-export function measure(region: Region): Extent {
-  const extent: Extent = { size: 0, depth: 0 };
-  for (let node = region.first; node !== null; node = node.next) {
-    if (node.kind !== "address" && node.next !== null) extent.size++;
-    for (const inner of node.regions) {
-      const { size, depth } = measure(inner);
-      extent.size += size;
-      extent.depth = Math.max(extent.depth, depth + 1);
-    }
-  }
-  return extent;
-}
-
-export function depthOf(region: Region): number {
-  let depth = 0;
-  for (let owner = region.owner; owner !== null; owner = owner.region?.owner ?? null) depth++;
-  return depth;
 }

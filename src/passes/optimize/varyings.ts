@@ -1,6 +1,7 @@
 import { Flag, NO_LAYOUT } from "../../lang/qualifiers.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { innermost, isNumeric } from "../../lang/types.ts";
+import { blockOf } from "../../link/declarations.ts";
 import type { LinkedProgram } from "../../link/program.ts";
 import { invalidate } from "../../ssa/analyses/cache.ts";
 import { Builder } from "../../ssa/builder.ts";
@@ -16,6 +17,10 @@ import { forwardLoads } from "./variables.ts";
 
 function isVarying({ storage, flags, type }: Variable, wanted: "in" | "out"): boolean {
   return storage === wanted && (flags & Flag.BuiltIn) === 0 && !innermost(type).name.startsWith("gl_");
+}
+
+function isPerSample(input: Variable): boolean {
+  return [input, ...(blockOf(input)?.fields ?? [])].some(({ flags }) => (flags & Flag.sample) !== 0);
 }
 
 /** Without a control shader, or an evaluation shader after one, some stage that we cannot see may come between. */
@@ -45,7 +50,7 @@ export function removeDeadVaryings(program: LinkedProgram, producer: SsaModule, 
   for (const output of producer.globals.filter((variable) => isVarying(variable, "out"))) {
     const input = inputs.get(output);
     // Such an input makes the shader run for each sample, read or not.
-    const isNeeded = input !== undefined && (read.has(input) || (input.flags & Flag.sample) !== 0);
+    const isNeeded = input !== undefined && (read.has(input) || isPerSample(input));
     if (isNeeded) fed.add(input);
     else if (!captured.has(output)) changed = withdraw(producer, output, written.get(output)) || changed;
   }

@@ -6,7 +6,7 @@ import { conflicts, EFFECTS, Effect, OBSERVABLE } from "../analyses/effects.ts";
 import { type Counter, LOOPS } from "../analyses/loops.ts";
 import { type Lists, USES } from "../analyses/uses.ts";
 import type { JoinModel } from "../create.ts";
-import type { Instruction, Region, SsaFunction, Value } from "../nodes.ts";
+import type { BuiltIn, Instruction, Region, SsaFunction, Value } from "../nodes.ts";
 import { addressOf, isControl, isCopiedOut, isCopy, joinsFedBy, regionOf } from "../queries.ts";
 import { countedIndexParts, isFoldable } from "./indices.ts";
 import { suitsAnyPrecision } from "./precision.ts";
@@ -109,11 +109,21 @@ export class Plan {
         const operand = node.operands[index];
         if (this.canInline(operand, node, index)) this.inline(operand);
       }
+      if (node.kind === "builtin" && node.ref.modes.includes("const")) this.repeatConstantArguments(node);
       for (const inner of node.regions) this.enter(inner);
       if (node.kind === "if" && this.fitsChoice(node)) this.choices.add(node);
       this.measure(node);
       if (this.isCheapRead(node) || this.isCheapToRepeat(node)) this.forms[node.id] = "repeated";
       this.passOver(node);
+    }
+  }
+
+  /** An argument that must be constant may be made of specialization constants, but of no variable. */
+  private repeatConstantArguments({ operands, ref }: BuiltIn): void {
+    const parts = new Set(operands.filter((_, index) => ref.modes[index] === "const"));
+    for (const part of parts) {
+      this.forms[part.id] = "repeated";
+      for (const operand of part.operands) parts.add(operand);
     }
   }
 
@@ -153,7 +163,7 @@ export class Plan {
 
   /** A uniform or an input needs no variable of ours. */
   private isCheapRead(node: Instruction): boolean {
-    if (node.kind !== "load" || this.ownEffects[node.id] !== 0) return false;
+    if (node.kind !== "load" || this.ownEffects[node.id] !== 0 || this.uses[node.id].length === 0) return false;
     const address = addressOf(node);
     // A control shader may write its outputs only at an index that is spelled so.
     if (address.ref.name === "gl_InvocationID") return true;

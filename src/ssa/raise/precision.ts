@@ -1,6 +1,6 @@
 import { floatToHalfBits, halfBitsToFloat } from "../../lang/arithmetic.ts";
 import { higherPrecision, isHigher, type Precision } from "../../lang/qualifiers.ts";
-import { hasFields, innermost, isNumeric, Trait } from "../../lang/types.ts";
+import { FLOAT, hasFields, innermost, isNumeric, Trait } from "../../lang/types.ts";
 import { nodeTable } from "../analyses/cache.ts";
 import type { Builder } from "../builder.ts";
 import type { Instruction, Value } from "../nodes.ts";
@@ -63,12 +63,14 @@ function isVisibleAt(earlier: Value, node: Instruction): boolean {
 
 class PrecisionKeeper {
   private readonly builder: Builder;
+  private readonly indexParts: ReadonlySet<Value>;
   /** What each value surely brings to its consumer, whether it is inlined or not; `undefined` for its own precision. */
   private readonly least: (Precision | undefined)[];
   /** The latest copy of each value, which later users may share. */
   private readonly copies = new Map<Value, Value>();
 
-  constructor(builder: Builder) {
+  constructor(builder: Builder, indexParts: ReadonlySet<Value>) {
+    this.indexParts = indexParts;
     this.builder = builder;
     this.least = nodeTable(builder.function, undefined);
   }
@@ -92,6 +94,11 @@ class PrecisionKeeper {
     if (operand.kind === "constant") {
       node.operands[index] = builder.constant(operand.type, operand.ref, node.precision);
       node.operands[index].name = name;
+    } else if (this.indexParts.has(node) && operand.type.scalar === "float") {
+      // No variable may stand in an index of GLSL ES 1.00, but a product with a `const` one has that precision too.
+      const one = builder.constant(FLOAT, [1], node.precision);
+      one.name = "one";
+      if (isHigher(node.precision, operand.precision)) node.operands[index] = builder.binary("*", operand, one);
     } else {
       const earlier = this.copies.get(operand);
       const serves = earlier?.precision === node.precision && earlier.precise === node.precise;
@@ -130,8 +137,9 @@ class PrecisionKeeper {
   }
 }
 
-export function keepPrecision(builder: Builder): void {
+/** `indexParts` are the operations that must stay free of variables. */
+export function keepPrecision(builder: Builder, indexParts: readonly Value[]): void {
   if (!builder.hasPrecision) return;
-  const keeper = new PrecisionKeeper(builder);
+  const keeper = new PrecisionKeeper(builder, new Set(indexParts));
   forEachInstruction(builder.function.body, (instruction) => keeper.visit(instruction));
 }

@@ -1,11 +1,12 @@
 import { indexedLength, type NumericType, Trait, UNSIZED } from "../../lang/types.ts";
-import { invalidate } from "../analyses/cache.ts";
+import { factsOf, invalidate } from "../analyses/cache.ts";
+import { LOOPS } from "../analyses/loops.ts";
 import { Builder } from "../builder.ts";
 import { partsOfConstant, type TypedConstant } from "../constants.ts";
 import type { Instruction, SsaFunction, SsaModule, Value } from "../nodes.ts";
 import { constantNumber, forEachInstruction, stepsOf } from "../queries.ts";
 
-import { flattenIndices } from "./indices.ts";
+import { countedIndexParts, flattenIndices } from "./indices.ts";
 import { prepareLoopExits } from "./loop-exits.ts";
 import { keepPrecision } from "./precision.ts";
 import { hasOnlyCountedLoops, isAssignable } from "./rules.ts";
@@ -69,6 +70,8 @@ export function prepareFunction(module: SsaModule, subject: SsaFunction): void {
     clampIndices(builder, instruction);
     prepareConstants(builder, instruction);
   });
-  keepPrecision(builder);
+  const loops = hasOnlyCountedLoops(module.dialect) ? [...factsOf(subject, LOOPS).values()] : [];
+  const counters = loops.flatMap(({ counter }) => counter?.index ?? []);
+  keepPrecision(builder, counters.length > 0 ? countedIndexParts(subject, counters) : []);
   invalidate(subject);
 }

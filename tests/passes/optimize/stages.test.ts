@@ -74,7 +74,8 @@ describe("fixed uniforms", () => {
 
   test.each([
     [{ isLight: true }, /fixedUniforms\.isLight is not a uniform of the program; did you mean `isLit`/],
-    [{ tint: [1, 2] }, /fixedUniforms\.tint must be 4 finite numbers, for a vec4/],
+    [{ tint: [1, 2] }, /fixedUniforms\.tint must be 4 finite numbers, in the range of a vec4/],
+    [{ spare: 1e300 }, /in the range of a float/],
     [{ spare: "1" }, /must be 1 finite number/],
   ])("are checked: %j", (fixedUniforms, message) => {
     expect(() => toGlsl(programOf(sources), { fixedUniforms })).toThrow(message);
