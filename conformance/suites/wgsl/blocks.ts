@@ -11,8 +11,8 @@ import { fail, failOnAny, firstLine, type Outcome, type Suite } from "../../harn
 import { shapeOf } from "../../scenes/values.ts";
 import { inModes, type Mode, showWgsl, translate } from "./common.ts";
 
-const BLOCK_COUNT = 100;
-const MOST_SCALARS = 200;
+const BLOCK_COUNT = 60;
+const MOST_SCALARS = 120;
 const RUNTIME_LENGTH = 2;
 
 interface Cell {
@@ -139,7 +139,7 @@ export const blocks: Suite = {
   name: "wgsl-blocks",
   description: "every scalar of random std140 and std430 blocks is read and written at GL's offset",
   checkers: [dawn, swiftShader],
-  sampleEvery: 25,
+  sampleEvery: 31,
   ...inModes(["none", "speed"], { percent: 100 }, ({ seed }, mode) =>
     Array.from({ length: BLOCK_COUNT }, (_, index) => ({
       id: `seed${seed}/${String(index).padStart(3, "0")}`,

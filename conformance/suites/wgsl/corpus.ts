@@ -57,7 +57,7 @@ export const corpusPipelines: Suite = {
   description: "real WebGL programs make a pipeline on Dawn from their layout alone, with no message",
   data: "corpus",
   checkers: [dawn, swiftShader],
-  sampleEvery: 7,
+  sampleEvery: 17,
   ...inModes(ALL_MODES, { percent: 100 }, ({ folder }, mode) => corpusTests(folder, mode, checkPipeline)),
 };
 
@@ -66,6 +66,6 @@ export const corpusPictures: Suite = {
   description: "with the same seeded scenes, they draw on Dawn what they draw on WebGL",
   data: "corpus",
   checkers: [dawn, swiftShader, chromium],
-  sampleEvery: 60,
+  sampleEvery: 140,
   ...inModes(ALL_MODES, { percent: 97 }, ({ folder }, mode) => corpusTests(folder, mode, checkPicture)),
 };

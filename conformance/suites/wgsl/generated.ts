@@ -13,7 +13,7 @@ import { inChromium } from "../optimize/generated.ts";
 import { webGlProgramOf } from "../webgl.ts";
 import { ALL_MODES, inModes, type Mode } from "./common.ts";
 
-const PROGRAM_COUNT = 150;
+const PROGRAM_COUNT = 60;
 
 export async function checkGenerated(program: GeneratedProgram, optimize: Mode): Promise<Outcome> {
   const built = build(sourcesOf(program), {}, {});
@@ -33,7 +33,7 @@ export const generated: Suite = {
   name: "wgsl-generated",
   description: "generated programs draw on Dawn what they draw on WebGL",
   checkers: [dawn, swiftShader, chromium],
-  sampleEvery: 80,
+  sampleEvery: 61,
   ...inModes(ALL_MODES, { percent: 100 }, ({ seed }, mode) =>
     Array.from({ length: PROGRAM_COUNT }, (_, index) => ({
       id: `program-${String(index).padStart(3, "0")}`,

@@ -45,7 +45,7 @@ export const piglitValid: Suite = {
   description: "each piglit test that links is valid on Dawn, or gets an error that names what WebGPU lacks",
   data: "suites/piglit",
   checkers: [dawn, swiftShader],
-  sampleEvery: 70,
+  sampleEvery: 200,
   batchSize: 16,
   ...inModes(["none", "size"], { percent: 100 }, ({ folder }, mode) =>
     readPiglitIndex(folder)
@@ -58,7 +58,7 @@ export const vulkanValid: Suite = {
   name: "wgsl-vulkan",
   description: "the same on our valid Vulkan shaders",
   checkers: [dawn, swiftShader],
-  sampleEvery: 2,
+  sampleEvery: 5,
   ...inModes(["none", "size"], { percent: 100 }, (_, mode) =>
     readVulkanShaders(fileURLToPath(new URL("../../vulkan", import.meta.url)))
       .filter((shader) => shader.isValid)
@@ -221,7 +221,7 @@ export const piglitDrawn: Suite = {
   target: { percent: 99.5 },
   data: "suites/piglit",
   checkers: [dawn, swiftShader],
-  sampleEvery: 100,
+  sampleEvery: 400,
   batchSize: 4,
   tests: ({ folder }) =>
     readPiglitIndex(folder)

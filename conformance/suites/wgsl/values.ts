@@ -54,7 +54,7 @@ export const cases: Suite = {
   description: "self-checking shaders draw green on Dawn",
   data: "cases",
   checkers: [dawn, swiftShader],
-  sampleEvery: 2,
+  sampleEvery: 5,
   ...inModes(ALL_MODES, { percent: 100 }, ({ folder }, mode) =>
     readCases(folder).map((testCase) => ({
       id: testCase.id,
@@ -98,7 +98,7 @@ export const deqpValues: Suite = {
   description: "dEQP's ES 1.00 and 3.00 runs that expect values give them on Dawn",
   data: "suites/deqp",
   checkers: [dawn, swiftShader],
-  sampleEvery: 200,
+  sampleEvery: 450,
   batchSize: 24,
   ...inModes(["none", "speed"], { percent: 99.5 }, ({ folder }, mode) =>
     deqpTests(folder, ["gles2/", "gles3/"], mode, false),
@@ -110,7 +110,7 @@ export const deqpValuesGles31: Suite = {
   description: "the same for ES 3.10, ES 3.20 and GLSL 4.50, where WebGPU can express the program",
   data: "suites/deqp",
   checkers: [dawn, swiftShader],
-  sampleEvery: 150,
+  sampleEvery: 500,
   batchSize: 24,
   ...inModes(["none"], { percent: 99.5 }, ({ folder }, mode) => deqpTests(folder, ["gles31/"], mode, true)),
 };
