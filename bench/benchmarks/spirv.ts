@@ -6,7 +6,7 @@ import { pathOf, program, testData } from "../../conformance/environment.ts";
 import { readCorpus } from "../../conformance/readers/corpus.ts";
 import { type Benchmark, markdownTable, type Settings } from "../tools/benchmark.ts";
 import { importDist } from "../tools/subjects.ts";
-import { cpuTime, cpuTimeOfProgram, leastOfRounds, warmUp } from "../tools/timing.ts";
+import { cpuTime, cpuTimeOfProgram, leastOfRounds, type Measure, warmUp } from "../tools/timing.ts";
 
 type Core = typeof import("../../src/api/index.ts");
 type Stage = "vertex" | "fragment";
@@ -19,17 +19,29 @@ interface ShaderFile {
 const glslang = program("glslang");
 const STAGES: readonly Stage[] = ["vertex", "fragment"];
 /** glslang writes SPIR-V for one program a process, so a sample keeps its start-ups within the minute. */
-const SAMPLE_EVERY = 8;
-const MOST_ROUNDS = 3;
+const SAMPLE_EVERY = 16;
+const MOST_ROUNDS = 2;
+/** glslang's start-up is many times its work on one program, and varies by more than that work takes. */
+const COPIES = 24;
+const FUNCTION = /^[^\s#].*?(\w+)\(.*\) \{\n[\s\S]*?^\}$/gm;
+
+/** The same shader with its functions written many times under other names. `main` calls every copy. */
+function enlarged(source: string): string {
+  const functions = [...source.matchAll(FUNCTION)];
+  const text = functions.map(([definition]) => definition).join("\n");
+  const names = new RegExp(`\\b(${functions.map(([, name]) => name).join("|")})(?=\\()`, "g");
+  const copies = Array.from({ length: COPIES }, (_, copy) => text.replace(names, `$1Copy${copy}`));
+  const calls = copies.map((_, copy) => `mainCopy${copy}();`);
+  return [source.replace(FUNCTION, ""), ...copies, `void main() { ${calls.join(" ")} }\n`].join("\n");
+}
 
 /** glslang takes no WebGL shader for Vulkan, so both sides get the corpus as our own Vulkan GLSL. */
-async function writePorts({ compile, link }: Core, corpus: string, folder: string): Promise<ShaderFile[][]> {
+async function portCorpus({ compile, link }: Core, corpus: string): Promise<Partial<Record<Stage, string>>[]> {
   const { toGlsl } = await importDist<typeof import("../../src/api/glsl.ts")>("glsl");
   const sample = readCorpus(corpus).filter((_, index) => index % SAMPLE_EVERY === 0);
-  return sample.map((entry, index) => {
+  return sample.map((entry) => {
     const shaders = STAGES.map((stage) => compile(entry[stage], { stage, env: `webgl${entry.webgl}` }));
-    const { stages } = toGlsl(link(shaders), { env: "vulkan" });
-    return writeProgram(join(folder, `${index}`), (stage) => stages[stage] ?? "");
+    return toGlsl(link(shaders), { env: "vulkan" }).stages;
   });
 }
 
@@ -54,34 +66,40 @@ async function compare({ dataFolder, rounds }: Settings, folder: string): Promis
     const shaders = files.map(({ path, stage }) => core.compile(readFileSync(path, "utf8"), { stage, env: "vulkan" }));
     return toSpirv(core.link(shaders)).ok;
   };
-  const ports = await writePorts(core, pathOf(testData("corpus", dataFolder)), folder);
-  const programs = ports.filter(
-    (files) => weAccept(files) && spawnSync("bash", glslangScript([files], folder)).status === 0,
+  const ports = await portCorpus(core, pathOf(testData("corpus", dataFolder)));
+  const writeAll = (prefix: string, change: (source: string) => string): ShaderFile[][] =>
+    ports.map((port, index) => writeProgram(join(folder, `${prefix}${index}`), (stage) => change(port[stage] ?? "")));
+  const plain = writeAll("plain", (source) => source);
+  const large = writeAll("large", enlarged);
+  const empty = writeAll("empty", () => "#version 450\nvoid main() {}\n");
+  // If glslang refuses one, timing it throws.
+  if (![...plain, ...large].every(weAccept)) throw new Error("tepui refuses a ported program");
+  const peer =
+    (programs: readonly ShaderFile[][]): Measure =>
+    () =>
+      cpuTimeOfProgram("bash", glslangScript(programs, folder));
+  const us =
+    (programs: readonly ShaderFile[][]): Measure =>
+    () =>
+      cpuTime(() => programs.every(weAccept));
+  await warmUp(() => [...plain, ...large.slice(0, 4)].every(weAccept));
+  const [ourLarge, ourPlain] = await leastOfRounds(rounds, [us(large), us(plain)]);
+  const [theirLarge, theirPlain, startUps] = await leastOfRounds(
+    Math.min(rounds, MOST_ROUNDS),
+    [large, plain, empty].map(peer),
   );
-  const empty = writeProgram(join(folder, "empty"), () => "#version 450\nvoid main() {}\n");
-  const timeOf = (some: readonly ShaderFile[][]): number => cpuTimeOfProgram("bash", glslangScript(some, folder));
-  await warmUp(() => programs.every(weAccept));
-  const [ours, whole, startUps] = await leastOfRounds(Math.min(rounds, MOST_ROUNDS), [
-    async () => Math.min(...(await leastOfRounds(5, [() => cpuTime(() => programs.every(weAccept))]))),
-    () => timeOf(programs),
-    () => timeOf(programs.map(() => empty)),
-  ]);
 
-  const row = (name: string, time: number): string[] => [
-    name,
-    (time / programs.length).toFixed(2),
-    `${(time / ours).toFixed(1)}x`,
-  ];
-  const table = markdownTable(
-    ["Source to SPIR-V", "ms a program", "Time, to ours"],
+  const row = (name: string, programs: readonly ShaderFile[][], theirs: number, ours: number): string[] => {
+    const bytes = programs.flat().reduce((sum, { path }) => sum + readFileSync(path).length, 0);
+    return [name, (bytes / 1e6).toFixed(2), theirs.toFixed(0), ours.toFixed(0), `${(theirs / ours).toFixed(1)}x`];
+  };
+  return markdownTable(
+    [`${ports.length} programs`, "MB", "glslang -V, ms", "tepui, warm, ms", "Speed ratio"],
     [
-      row("tepui, warm", ours),
-      row("glslang -V, without its start-up", whole - startUps),
-      row("glslang -V, a process a program", whole),
+      row("As they are, with a process for each", plain, theirPlain, ourPlain),
+      row(`Functions repeated ${COPIES} times, start-up left out`, large, theirLarge - startUps, ourLarge),
     ],
   );
-  const bytes = programs.flat().reduce((sum, { path }) => sum + readFileSync(path).length, 0);
-  return `${table}\n\nBoth accept ${programs.length} of ${ports.length} sampled programs, ${(bytes / 1e6).toFixed(2)} MB of Vulkan GLSL.`;
 }
 
 export const spirv: Benchmark = {

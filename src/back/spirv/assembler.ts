@@ -8,9 +8,11 @@ export const MAGIC_NUMBER = 0x07230203;
 /** An instruction's length is a field of 16 bits, and counts its first word. */
 export const MAX_OPERANDS = 0xfffe;
 const LONGEST_NAME = 1024;
+const FIRST_CAPACITY = 16;
+const NO_OPERANDS: readonly number[] = [];
 
 /** `1.3` as the header has it. */
-export function versionWord(minor: number): number {
+function versionWord(minor: number): number {
   return 0x10000 | (minor << 8);
 }
 
@@ -62,23 +64,56 @@ export function stringWords(text: string): number[] {
 
 /** A run of instructions. */
 export class Section {
-  readonly words: number[] = [];
+  /** Only the first `length` are in use. */
+  words = new Uint32Array(FIRST_CAPACITY);
+  length = 0;
 
-  add(op: number, operands: readonly number[] = []): void {
+  /** Makes room for `count` more words, and gives the index of the first. */
+  private extend(count: number): number {
+    const start = this.length;
+    this.length += count;
+    if (this.length > this.words.length) {
+      const larger = new Uint32Array(this.length * 2);
+      larger.set(this.words);
+      this.words = larger;
+    }
+    return start;
+  }
+
+  add(op: number, operands: readonly number[] = NO_OPERANDS): void {
+    const start = this.extend(operands.length + 1);
     const { words } = this;
-    words.push(((operands.length + 1) << 16) | op);
-    for (const operand of operands) words.push(operand);
+    words[start] = ((operands.length + 1) << 16) | op;
+    for (let index = 0; index < operands.length; index++) words[start + 1 + index] = operands[index];
   }
 
   /** For an instruction that gives a value. */
   addValue(op: number, type: Id, id: Id, operands: readonly number[]): void {
+    const start = this.extend(operands.length + 3);
     const { words } = this;
-    words.push(((operands.length + 3) << 16) | op, type, id);
-    for (const operand of operands) words.push(operand);
+    words[start] = ((operands.length + 3) << 16) | op;
+    words[start + 1] = type;
+    words[start + 2] = id;
+    for (let index = 0; index < operands.length; index++) words[start + 3 + index] = operands[index];
   }
 
-  append(other: Section): void {
-    for (const word of other.words) this.words.push(word);
+  /** For an instruction that ends in an identifier, whose characters are each one byte. */
+  addNamed(op: number, operands: readonly number[], name: string): void {
+    const length = Math.min(name.length, LONGEST_NAME);
+    const first = this.length;
+    this.add(op, operands);
+    const start = this.extend((length >> 2) + 1);
+    const { words } = this;
+    words[first] = ((this.length - first) << 16) | op;
+    for (let index = 0; index < length; index++)
+      words[start + (index >> 2)] |= name.charCodeAt(index) << ((index & 3) * 8);
+  }
+
+  /** Moves all of another section to the end of this one. */
+  takeFrom(other: Section): void {
+    const start = this.extend(other.length);
+    this.words.set(other.words.subarray(0, other.length), start);
+    other.length = 0;
   }
 }
 
@@ -90,6 +125,9 @@ export class Assembler {
   /** Types, constants and global variables. */
   readonly declarations = new Section();
   readonly functions = new Section();
+  /** The function that is being written. Its variables must come first, but are found on the way. */
+  readonly variables = new Section();
+  readonly body = new Section();
   private readonly names = new Section();
   private readonly decorations = new Section();
   private readonly capabilities = new Set<number>([Capability.Shader]);
@@ -112,11 +150,11 @@ export class Assembler {
   }
 
   name(target: Id, name: string): void {
-    if (this.keepsNames && name !== "") this.names.add(Op.Name, [target, ...stringWords(name.slice(0, LONGEST_NAME))]);
+    if (this.keepsNames && name !== "") this.names.addNamed(Op.Name, [target], name);
   }
 
   nameMember(struct: Id, index: number, name: string): void {
-    if (this.keepsNames) this.names.add(Op.MemberName, [struct, index, ...stringWords(name.slice(0, LONGEST_NAME))]);
+    if (this.keepsNames) this.names.addNamed(Op.MemberName, [struct, index], name);
   }
 
   decorate(target: Id, decoration: number, value?: number): void {
@@ -163,7 +201,6 @@ export class Assembler {
 
   private preamble(minorVersion: number): Section {
     const preamble = new Section();
-    preamble.words.push(MAGIC_NUMBER, versionWord(minorVersion), 0, this.bound, 0);
     const extensions = new Set<string>();
     for (const capability of this.capabilities) {
       preamble.add(Op.Capability, [capability]);
@@ -180,11 +217,13 @@ export class Assembler {
   finish(minorVersion: number): Uint32Array {
     const { entry, sources, names, decorations, declarations, functions } = this;
     const sections = [this.preamble(minorVersion), entry, sources, names, decorations, declarations, functions];
-    const binary = new Uint32Array(sections.reduce((length, { words }) => length + words.length, 0));
-    let offset = 0;
-    for (const { words } of sections) {
-      binary.set(words, offset);
-      offset += words.length;
+    const header = [MAGIC_NUMBER, versionWord(minorVersion), 0, this.bound, 0];
+    const binary = new Uint32Array(sections.reduce((sum, { length }) => sum + length, header.length));
+    binary.set(header);
+    let offset = header.length;
+    for (const { words, length } of sections) {
+      binary.set(words.subarray(0, length), offset);
+      offset += length;
     }
     return binary;
   }

@@ -26,7 +26,8 @@ function land(writer: FunctionWriter, { label, edges }: Landing, joins: readonly
       writer.define(join, first);
       continue;
     }
-    const operands = edges.flatMap(({ from, values }) => [values[index], from]);
+    const operands: Id[] = [];
+    for (const { from, values } of edges) operands.push(values[index], from);
     writer.defineNew(join, writer.emitTyped(Op.Phi, writer.context.types.of(join.type), operands));
   }
   return true;
@@ -110,10 +111,9 @@ function writeLoop(writer: FunctionWriter, loop: Loop): void {
   const firstValues = idsOf(writer, loop.operands);
   writer.end(Op.Branch, [header]);
   writer.begin(header);
-  const { words } = writer.body;
   const gaps = body.parameters.map((parameter, index) => {
     writer.defineNew(parameter, writer.emitTyped(Op.Phi, types.of(parameter.type), [firstValues[index], entry, 0, 0]));
-    return words.length - 2;
+    return writer.body.length - 2;
   });
   writer.body.add(Op.LoopMerge, [exits.merge.label, exits.next.label, 0]);
   writer.end(Op.Branch, [start]);
@@ -121,8 +121,8 @@ function writeLoop(writer: FunctionWriter, loop: Loop): void {
   writeRegion(writer, body);
   const { from, values } = writeContinuing(writer, loop, header);
   for (const [index, gap] of gaps.entries()) {
-    words[gap] = values[index];
-    words[gap + 1] = from;
+    writer.body.words[gap] = values[index];
+    writer.body.words[gap + 1] = from;
   }
   land(writer, exits.merge, loop.results);
 }

@@ -1,7 +1,7 @@
 import { Trait, type Type } from "../../lang/types.ts";
 import type { Control, SsaFunction, Value } from "../../ssa/nodes.ts";
 import type { Variable } from "../../tree/nodes.ts";
-import { type Id, MAX_OPERANDS, Section } from "./assembler.ts";
+import { type Id, MAX_OPERANDS, type Section } from "./assembler.ts";
 import type { ModuleContext } from "./context.ts";
 import { Decoration, StorageClass } from "./enums.ts";
 import type { Memory } from "./globals.ts";
@@ -30,22 +30,21 @@ function isArithmetic(op: number): boolean {
 export class FunctionWriter implements Sink {
   readonly context: ModuleContext;
   readonly isConstant = false;
-  /** They must come first in the first block, but are found on the way. */
-  readonly variables = new Section();
-  readonly body = new Section();
+  readonly body: Section;
   readonly exits = new Map<Control, Exits>();
   /** The block that is being written; 0 between blocks. */
   block: Id = 0;
   /** These two hold for the instructions that are made of the current node. */
   isRelaxed = false;
   isPrecise = false;
-  private readonly ids: Uint32Array;
+  private readonly ids: Id[];
   private readonly locals = new Map<Variable, Memory>();
   private readonly scratch = new Map<Id, Id>();
 
   constructor(context: ModuleContext, subject: SsaFunction) {
     this.context = context;
-    this.ids = new Uint32Array(subject.nextId);
+    this.body = context.assembler.body;
+    this.ids = new Array<Id>(subject.nextId).fill(0);
   }
 
   idOf(value: Value): Id {
@@ -118,7 +117,7 @@ export class FunctionWriter implements Sink {
     const { assembler, types } = this.context;
     const id = assembler.newId();
     const operands = initializer === undefined ? [StorageClass.Function] : [StorageClass.Function, initializer];
-    this.variables.addValue(Op.Variable, types.pointer(StorageClass.Function, types.of(type)), id, operands);
+    assembler.variables.addValue(Op.Variable, types.pointer(StorageClass.Function, types.of(type)), id, operands);
     return id;
   }
 

@@ -16,7 +16,7 @@ import {
   remapClipDepth,
 } from "../../passes/legalize/spirv-built-ins.ts";
 import { subroutinesToIndices } from "../../passes/legalize/subroutine-indices.ts";
-import type { Instruction, SsaModule } from "../../ssa/nodes.ts";
+import type { Instruction, SsaFunction, SsaModule } from "../../ssa/nodes.ts";
 import { forEachInstruction } from "../../ssa/queries.ts";
 import type { Variable } from "../../tree/nodes.ts";
 
@@ -60,7 +60,13 @@ export function findObstacles(module: SsaModule): Diagnostic[] {
   return errors;
 }
 
-/** Keeps what the code uses, and the outputs that another stage or the host may read. Vulkan GLSL keeps all. */
+/** After inlining, an array of handles may also be loaded whole and then indexed. */
+function passesHandles({ functions, globals }: SsaModule): boolean {
+  const takesHandle = ({ parameters }: SsaFunction): boolean => parameters.some(({ type }) => isHandle(type));
+  return functions.some(takesHandle) || globals.some(({ type }) => type.kind === "array" && isHandle(type));
+}
+
+/** Keeps what the code uses, and the outputs that another stage or the host may read. */
 function dropUnusedGlobals(modules: readonly SsaModule[], program: LinkedProgram): void {
   const used = new Set(modules.flatMap((module) => [...usedVariables(module).keys()]));
   const read = new Set(program.varyings.filter(({ input }) => used.has(input)).map(({ output }) => output));
@@ -69,8 +75,7 @@ function dropUnusedGlobals(modules: readonly SsaModule[], program: LinkedProgram
     const isLast = module === modules.at(-1);
     const stays = (variable: Variable): boolean => {
       if (used.has(variable) || read.has(variable) || isBuiltIn(variable)) return true;
-      if (variable.storage === "global") return variable.layout.constant_id !== undefined;
-      return module.dialect.vulkan || (isLast && variable.storage === "out");
+      return isLast && variable.storage === "out";
     };
     module.globals = module.globals.filter(stays);
   }
@@ -87,13 +92,17 @@ export function legalizeForSpirv(
   for (const module of modules) {
     subroutinesToIndices(module);
     flattenHandles(module, true);
-    bindHandleParameters(module);
+    if (passesHandles(module)) bindHandleParameters(module);
     moveContinuingExits(module);
     if (choices.vulkan) countersToBuffers(module, counterBytes);
     adaptBuiltIns(module, choices);
     if (choices.glCoordinates && module === lastBeforeRasterizer) remapClipDepth(module);
     if (module.dialect.webgl) clearOutputs(module);
   }
-  dropUnusedGlobals(modules, program);
-  return choices.vulkan ? gatherUniforms(modules, LOOSE_BLOCK_NAME, "") : { members: [], blocks: new Map() };
+  // Vulkan GLSL keeps all that it declares, and has no loose uniforms.
+  const isVulkanGlsl = modules[0].dialect.vulkan;
+  if (!isVulkanGlsl) dropUnusedGlobals(modules, program);
+  return choices.vulkan && !isVulkanGlsl
+    ? gatherUniforms(modules, LOOSE_BLOCK_NAME, "")
+    : { members: [], blocks: new Map() };
 }

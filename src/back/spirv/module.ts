@@ -46,8 +46,8 @@ function writeFunction(context: ModuleContext, subject: SsaFunction): void {
   functions.add(Op.Label, [writer.block]);
   context.lines?.forget();
   writeRegion(writer, subject.body);
-  functions.append(writer.variables);
-  functions.append(writer.body);
+  functions.takeFrom(assembler.variables);
+  functions.takeFrom(assembler.body);
   functions.add(Op.FunctionEnd);
 }
 
