@@ -33,8 +33,8 @@ test.each([
 });
 
 describe("check", () => {
-  test("finds the shaders in a folder, and links those with one name", () => {
-    const { tepui } = project({
+  test("finds the shaders in a folder, and links those with one name", async () => {
+    const { call } = project({
       "s/a.vert": VERTEX,
       "s/a.frag": FRAGMENT,
       "s/a.vs": VERTEX,
@@ -43,22 +43,29 @@ describe("check", () => {
       "s/Program.cs": "class Program {}",
       "s/node_modules/x/b.vert": BROKEN,
     });
-    expect(programsOf(tepui("check s --format json"))).toEqual(["s/a.FS s/a.vs", "s/a.frag s/a.vert", "s/deep/a.frag"]);
-    expect(tepui("check s/**/*.frag s/a.frag")).toMatchObject({ status: 0, stdout: "Checked 2 files: no errors\n" });
+    expect(programsOf(await call("check s --format json"))).toEqual([
+      "s/a.FS s/a.vs",
+      "s/a.frag s/a.vert",
+      "s/deep/a.frag",
+    ]);
+    expect(await call("check s/**/*.frag s/a.frag")).toMatchObject({
+      status: 0,
+      stdout: "Checked 2 files: no errors\n",
+    });
   });
 
-  test("reports every file's faults with a frame, in colour only when asked", () => {
-    const { tepui } = project({ "a.vert": VERTEX, "a.frag": MISMATCHED, "b.vert": BROKEN });
-    const { status, stdout, stderr } = tepui("check .");
+  test("reports every file's faults with a frame, in colour only when asked", async () => {
+    const { call } = project({ "a.vert": VERTEX, "a.frag": MISMATCHED, "b.vert": BROKEN });
+    const { status, stdout, stderr } = await call("check .");
     expect([status, stdout]).toEqual([1, "Checked 3 files: 2 errors\n"]);
     expect(stderr).toMatch(/^a\.frag:3:\d+: error: /);
     expect(stderr).toMatch(/b\.vert:2:17: error: .*\n {4}2 \| {3}gl_Position = nothing;\n +\| +\^~{6}\n/);
     expect(stderr).not.toContain("\x1b");
-    expect(tepui("check .", { env: { FORCE_COLOR: "1" } }).stderr).toContain("\x1b[1;31m");
+    expect((await call("check .", { env: { FORCE_COLOR: "1" } })).stderr).toContain("\x1b[1;31m");
   });
 
-  test("puts diagnostics into the one JSON result", () => {
-    const { status, stdout, stderr } = project().tepui("check - --stage vert --format json", { input: BROKEN });
+  test("puts diagnostics into the one JSON result", async () => {
+    const { status, stdout, stderr } = await project().call("check - --stage vert --format json", { input: BROKEN });
     expect([status, stderr]).toEqual([1, ""]);
     expect(JSON.parse(stdout)).toMatchObject({ ok: false, diagnostics: [{ file: "<stdin>", line: 2, column: 17 }] });
   });
@@ -67,26 +74,31 @@ describe("check", () => {
     ["an empty file", ""],
     ["a binary file", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a, 0, 0, 0, 0x0d, 0xff])],
     ["a missing include", '#include "gone.glsl"\nvoid main() { gone(); }'],
-  ])("gives one error for %s", (_, content) => {
-    const { status, stdout } = project({ "a.vert": content }).tepui("check a.vert");
+  ])("gives one error for %s", async (_, content) => {
+    const { status, stdout } = await project({ "a.vert": content }).call("check a.vert");
     expect([status, stdout]).toEqual([1, "Checked 1 file: 1 error\n"]);
   });
 
-  test("checks libraries and scripts, and an included file only where it is included", () => {
-    const { tepui } = project({
+  test("checks libraries and scripts, and an included file only where it is included", async () => {
+    const { call } = project({
       "tepui.config.json": '{ "ignore": "old" }',
       "a.vert": 'uniform vec4 u;\n#include "piece.glsl"\nvoid main() { gl_Position = get(); }',
       "piece.glsl": "vec4 get() { return u; }",
       "lib/outer.glsl": 'const float K = 1.0;\n#include "inner.glsl"',
       "lib/inner.glsl": "float k() { return K; }",
       "lib/wrong.glsl": "float f() { return vec2(0); }",
+      "b.vert": "uniform vec4 v;\n#include chunks/b.vert;\n#include /lib/main",
+      "chunks/b.vert": "vec4 get() { return v; }",
+      "lib/main.glsl": "void main() { gl_Position = get(); }",
+      "hook.glsl": "transformed += normal * wave(time);",
+      "wrong-hook.glsl": "transformed += normal;\nfloat k = vec2(1.0).z;",
       "app.ts": "export const s = /* glsl */ `\nvoid main() { gl_Position = 1.0; }`;",
       "plain.js": "export {};",
       "old/b.vert": BROKEN,
     });
-    const { status, stdout, stderr } = tepui("check .");
-    expect([status, stdout]).toEqual([1, "Checked 6 files: 2 errors\n"]);
-    expect(stderr.match(/^[^\s:]+:\d+/gm)).toEqual(["app.ts:2", `${join("lib", "wrong.glsl")}:1`]);
+    const { status, stdout, stderr } = await call("check .");
+    expect([status, stdout]).toEqual([1, "Checked 11 files: 3 errors\n"]);
+    expect(stderr.match(/^[^\s:]+:\d+/gm)).toEqual(["app.ts:2", `${join("lib", "wrong.glsl")}:1`, "wrong-hook.glsl:2"]);
   });
 
   test("gives the same bytes whatever the order and the threads, and tells a shared fault once", () => {
@@ -101,18 +113,9 @@ describe("check", () => {
     expect(one.stderr.match(/^x\.glsl:1/gm)).toHaveLength(1);
   });
 
-  test("suggests the preset of an engine that the package depends on", () => {
-    const { tepui } = project({
-      "package.json": '{ "dependencies": { "three": "*" } }',
-      "a.vert": "void main() { gl_Position = projectionMatrix * vec4(position, 1); }",
-    });
-    expect(tepui("check .").stderr).toContain("pass --preset three");
-    expect(tepui("check . --preset three")).toMatchObject({ status: 0, stderr: "" });
-  });
-
-  test("writes SARIF", () => {
-    const { tepui } = project({ "my shaders/a.vert": '#include "x.glsl"', "my shaders/x.glsl": BROKEN });
-    const { status, stdout, stderr } = tepui("check . --format sarif");
+  test("writes SARIF", async () => {
+    const { call } = project({ "my shaders/a.vert": '#include "x.glsl"', "my shaders/x.glsl": BROKEN });
+    const { status, stdout, stderr } = await call("check . --format sarif");
     const { version, runs } = JSON.parse(stdout);
     const at = (uri, region) => ({ physicalLocation: { artifactLocation: { uri }, region } });
     expect([status, stderr, version, runs[0].tool.driver.rules]).toEqual([1, "", "2.1.0", [{ id: "undeclared" }]]);
@@ -144,8 +147,8 @@ describe("check", () => {
     await afterSaving("s/b.vert", BROKEN, "Checked 2 files: 1 error");
   }, 60000);
 
-  test("takes the device and the environment from flags", () => {
-    const { tepui } = project({
+  test("takes the device and the environment from flags", async () => {
+    const { call } = project({
       "d.frag": "#extension GL_OES_standard_derivatives : require\nvoid main() {}",
       "l.frag": "lowp float a[gl_MaxTextureImageUnits - 8];\nvoid main() {}",
       "g.frag": "void main() { gl_FragColor = gl_Color; }",
@@ -158,26 +161,68 @@ describe("check", () => {
       "g.frag --env gl",
       "g.frag",
     ];
-    expect(lines.map((line) => tepui(`check ${line}`).status)).toEqual([0, 1, 0, 1, 0, 1]);
+    const statuses = [];
+    for (const line of lines) statuses.push((await call(`check ${line}`)).status);
+    expect(statuses).toEqual([0, 1, 0, 1, 0, 1]);
+  });
+});
+
+describe("with no preset stated, the engine in package.json", () => {
+  const FILES = {
+    "package.json": '{ "dependencies": { "three": "*" } }',
+    "a.vert": "uniform float w;\nvoid main() { gl_Position = projectionMatrix * vec4(position, w); }",
+    "a.frag": "void main() { gl_FragColor = vec4(1); }",
+  };
+
+  test("completes a program for every command, and stays out of the output", async () => {
+    const { call } = project(FILES);
+    for (const line of ["check .", "reflect .", "dump a.vert"]) {
+      expect(await call(line)).toMatchObject({ status: 0, stderr: "" });
+    }
+    expect((await call("types .")).stdout).toContain("export type AUniforms = {\n  w: number;\n};");
+    expect((await call("build a.vert")).stdout).toBe(FILES["a.vert"]);
+    expect((await call("build a.vert -O")).stderr).toContain("--preset none");
+  });
+
+  test.each([
+    [0, "", '{ "variants": { "N": [1, 2] } }'],
+    [1, "", '{ "overrides": [{ "files": "other", "preset": "three" }] }'],
+    [1, " --preset none", ""],
+    [1, " --env gl", ""],
+  ])("gives status %d for check%s under %j", async (status, flags, config) => {
+    expect((await project({ ...FILES, "tepui.config.json": config }).call(`check .${flags}`)).status).toBe(status);
+  });
+
+  test.each([
+    ["#version 300 es\nvoid main() { gl_Position = one; }", ["undeclared"]],
+    ["#include <fog>\nvoid main() { gl_Position = one + two; }", ["undeclared", "undeclared"]],
+  ])("shows the author's own faults in %j", async (source, codes) => {
+    const chunk = { "node_modules/three/src/renderers/shaders/ShaderChunk/fog.glsl.js": "export default ``;" };
+    const { stdout } = await project({ ...FILES, ...chunk, "b.vert": source }).call("check b.vert --format json");
+    expect(JSON.parse(stdout).diagnostics.map(({ code }) => code)).toEqual(codes);
   });
 });
 
 describe("build", () => {
-  test("builds the example", () => {
-    const { status, stdout, stderr } = project().tepui(["build", join(root, "examples", "mesh.*"), "-DLIGHT_COUNT=5"]);
+  test("builds the example", async () => {
+    const { status, stdout, stderr } = await project().call([
+      "build",
+      join(root, "examples", "mesh.*"),
+      "-DLIGHT_COUNT=5",
+    ]);
     expect([status, stderr]).toEqual([0, ""]);
     expect(stdout).toContain("Light lights[5];");
     expect(stdout.match(/^\/\/ .*mesh\.(vert|frag)\n#version 300 es$/gm)).toHaveLength(2);
   });
 
-  test("links files that are given as one pipeline, whatever their names", () => {
-    const { tepui } = project({ "a.vert": VERTEX, "b.frag": MISMATCHED });
-    expect(tepui("build a.vert b.frag")).toMatchObject({ status: 1, stdout: "" });
-    expect(tepui("build a.vert b.frag --no-link").status).toBe(0);
+  test("links files that are given as one pipeline, whatever their names", async () => {
+    const { call } = project({ "a.vert": VERTEX, "b.frag": MISMATCHED });
+    expect(await call("build a.vert b.frag")).toMatchObject({ status: 1, stdout: "" });
+    expect((await call("build a.vert b.frag --no-link")).status).toBe(0);
   });
 
-  test("searches beside the file, then -I, then node_modules", () => {
-    const { tepui } = project({
+  test("searches beside the file, then -I, then node_modules", async () => {
+    const { call } = project({
       "s/a.vert": '#include "x.glsl"\n#include "y.glsl"\n#include <kit/z.glsl>\nvoid main() {}',
       "s/x.glsl": "int beside;",
       "i/x.glsl": "int wrong;",
@@ -186,47 +231,48 @@ describe("build", () => {
       "node_modules/kit/z.glsl": '#include "./w.glsl"',
       "node_modules/kit/w.glsl": "int installed;",
     });
-    expect(tepui("build s/a.vert -I i").stdout).toContain("int beside;\nint option;\nint installed;\n");
+    expect((await call("build s/a.vert -I i")).stdout).toContain("int beside;\nint option;\nint installed;\n");
   });
 
-  test("reads UTF-16 and CRLF as it reads a clean file", () => {
+  test("reads UTF-16 and CRLF as it reads a clean file", async () => {
     const windows = Buffer.from(`\ufeff${VERTEX.replaceAll("\n", "\r\n")}`, "utf16le");
-    const { tepui } = project({ "a.vert": VERTEX, "b.vert": windows });
-    expect(tepui("build b.vert")).toMatchObject({ status: 0, stdout: tepui("build a.vert").stdout });
+    const { call } = project({ "a.vert": VERTEX, "b.vert": windows });
+    expect(await call("build b.vert")).toMatchObject({ status: 0, stdout: (await call("build a.vert")).stdout });
   });
 
-  test("mirrors folders in --out-dir, and does not read its own output", () => {
-    const { tepui, folder } = project({ "a.vert": VERTEX, "a.frag": FRAGMENT, "deep/a.vert": VERTEX });
-    for (let run = 0; run < 2; run++) expect(tepui("build . --out-dir out")).toMatchObject({ status: 0, stdout: "" });
+  test("mirrors folders in --out-dir, and does not read its own output", async () => {
+    const { call, folder } = project({ "a.vert": VERTEX, "a.frag": FRAGMENT, "deep/a.vert": VERTEX });
+    for (let run = 0; run < 2; run++)
+      expect(await call("build . --out-dir out")).toMatchObject({ status: 0, stdout: "" });
     const written = readdirSync(join(folder, "out"), { recursive: true }).sort();
     expect(written).toEqual(["a.frag", "a.vert", "deep", join("deep", "a.vert")]);
     expect(readFileSync(join(folder, "out", "a.frag"), "utf8")).toContain("  c = uv.xyxy;\n");
   });
 
-  test("changes no file when any shader fails, or when any output cannot be written", () => {
-    const { tepui, folder } = project({
+  test("changes no file when any shader fails, or when any output cannot be written", async () => {
+    const { call, folder } = project({
       "a.vert": VERTEX,
       "b.vert": BROKEN,
       "c.vert": VERTEX,
       "out/a.vert": "old",
       "out/c.vert/x": "",
     });
-    expect(tepui("build a.vert b.vert --out-dir out").status).toBe(1);
-    expect(tepui("build a.vert c.vert --out-dir out").status).toBe(2);
+    expect((await call("build a.vert b.vert --out-dir out")).status).toBe(1);
+    expect((await call("build a.vert c.vert --out-dir out")).status).toBe(2);
     expect(readFileSync(join(folder, "out", "a.vert"), "utf8")).toBe("old");
     expect(readdirSync(join(folder, "out")).sort()).toEqual(["a.vert", "c.vert"]);
   });
 
-  test("never overwrites a source", () => {
-    const { tepui, folder } = project({ "a.vert": '#include "x.glsl"', "x.glsl": "void main() {}" });
+  test("never overwrites a source", async () => {
+    const { call, folder } = project({ "a.vert": '#include "x.glsl"', "x.glsl": "void main() {}" });
     for (const flags of ["-o a.vert", "-o x.glsl", "--out-dir ."]) {
-      expect(tepui(`build a.vert ${flags}`).stderr).toContain("would overwrite the source");
+      expect((await call(`build a.vert ${flags}`)).stderr).toContain("would overwrite the source");
     }
     expect(readFileSync(join(folder, "x.glsl"), "utf8")).toBe("void main() {}");
   });
 
-  test("under a preset, writes the user's text with nothing of the engine's", () => {
-    const { tepui } = project({
+  test("under a preset, writes the user's text with nothing of the engine's", async () => {
+    const { call } = project({
       "tepui.config.json": '{ "preset": "three", "prelude": "mine.glsl" }',
       "mine.glsl": "uniform float fromPrelude;",
       "a.vert": `#include "x.glsl" // why
@@ -238,18 +284,33 @@ describe("build", () => {
         }`,
       "x.glsl": "vec4 lift(vec3 point) { return vec4(point, 1.0); }",
     });
-    const { status, stdout } = tepui("build a.vert --minify");
+    const { status, stdout } = await call("build a.vert --minify");
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^vec4 lift.*#ifdef LATER.*projectionMatrix\*lift/s)]);
     expect(stdout).not.toMatch(/uniform|#version|#include|why/);
-    expect(tepui("build - --stage vert --minify", { input: BROKEN })).toMatchObject({ status: 1, stdout: "" });
+    expect(await call("build - --stage vert --minify", { input: BROKEN })).toMatchObject({ status: 1, stdout: "" });
   });
 
-  test("minifies a chunk, but does not take a shader with no main for one", () => {
+  test("minifies a chunk, but does not take a shader with no main for one", async () => {
     const chunk = "// fog\ngl_FragColor.rgb = mix( gl_FragColor.rgb, fogColor, 0.50 );\n";
-    const { tepui } = project({ "fog.glsl": chunk, "fog.frag": "void mian() {}" });
-    expect(tepui("build fog.glsl --minify").stdout).toContain("gl_FragColor.rgb=mix(gl_FragColor.rgb,fogColor,.5);");
-    expect(tepui("build fog.frag --minify").stderr).toContain("missing-main");
-    for (const flags of ["--stage frag", "--minify"]) expect(tepui(`build fog.glsl --library ${flags}`).status).toBe(1);
+    const { call } = project({ "fog.glsl": chunk, "fog.frag": "void mian() {}" });
+    expect((await call("build fog.glsl --minify")).stdout).toContain(
+      "gl_FragColor.rgb=mix(gl_FragColor.rgb,fogColor,.5);",
+    );
+    expect((await call("build fog.frag --minify")).stderr).toContain("missing-main");
+    for (const flags of ["--stage frag", "--minify"])
+      expect((await call(`build fog.glsl --library ${flags}`)).status).toBe(1);
+  });
+
+  test("leaves what --keep names as written, and is not misled by a comment", async () => {
+    const { call } = project({ "a.glsl": "// For void main().\nx = mix( a, b, 0.50 ); y = 1.0;" });
+    expect((await call(["build", "a.glsl", "--keep", "mix( a, b"])).stdout).toBe("\nx=mix( a, b,.5);y=1.;");
+    expect((await call("build a.glsl --minify")).stdout).toBe("\nx=mix(a,b,.5);y=1.;");
+  });
+
+  test("takes a file with mainImage for a fragment shader", async () => {
+    const { call } = project({ "toy.glsl": "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime); }" });
+    expect((await call("build toy.glsl --target wgsl")).stdout).toContain("@fragment");
+    expect((await call("build toy.glsl --minify")).stdout).toBe("void mainImage(out vec4 c,vec2 p){c=vec4(iTime);}");
   });
 
   test("ends quietly when its reader has gone", async () => {
@@ -275,11 +336,11 @@ describe("build's options", () => {
     return JSON.parse(stdout).programs[0];
   };
 
-  test("remove varyings only with --whole-program, and count and verify what is left", () => {
-    const { tepui } = project(PROGRAM);
-    expect(built(tepui("build . -O --format json")).stages.vertex).toContain("unread");
+  test("remove varyings only with --whole-program, and count and verify what is left", async () => {
+    const { call } = project(PROGRAM);
+    expect(built(await call("build . -O --format json")).stages.vertex).toContain("unread");
     const flags = "--minify --whole-program --fix-uniform isDark=false --stats --verify --format json";
-    const { stages, stats, verified } = built(tepui(`build . ${flags}`));
+    const { stages, stats, verified } = built(await call(`build . ${flags}`));
     expect(stages.vertex + stages.fragment).not.toMatch(/unread|sin|sqrt|isDark/);
     expect(verified).toMatch(/^\d+ values agree/);
     const { before, after } = stats.find(({ file }) => file === "a.vert");
@@ -290,22 +351,22 @@ describe("build's options", () => {
     expect(after.arithmetic).toBeLessThan(before.arithmetic);
   });
 
-  test("write a map of the names that --rename-map changed", () => {
-    const { tepui, read } = project(PROGRAM);
-    expect(tepui("build . --rename-map out/names.json --out-dir out -q")).toMatchObject({ status: 0, stderr: "" });
+  test("write a map of the names that --rename-map changed", async () => {
+    const { call, read } = project(PROGRAM);
+    expect(await call("build . --rename-map out/names.json --out-dir out -q")).toMatchObject({ status: 0, stderr: "" });
     expect(read("out/a.frag")).toContain(`uniform vec4 ${JSON.parse(read("out/names.json")).a.tint};`);
     expect(read("out/a.frag")).not.toContain("tint");
   });
 
-  test("write another version of GLSL", () => {
-    const { tepui } = project({ "a.frag": "uniform lowp vec4 tint; void main() { gl_FragColor = tint; }" });
-    expect(tepui(["build", "a.frag", "--glsl-version", "300 es"]).stdout).toMatch(/^#version 300 es\n.*\bout /s);
-    expect(tepui("build a.frag --target glsl --target-env vulkan").stdout).toMatch(/^#version 450\n.*binding/s);
+  test("write another version of GLSL", async () => {
+    const { call } = project({ "a.frag": "uniform lowp vec4 tint; void main() { gl_FragColor = tint; }" });
+    expect((await call(["build", "a.frag", "--glsl-version", "300 es"])).stdout).toMatch(/^#version 300 es\n.*\bout /s);
+    expect((await call("build a.frag --target glsl --target-env vulkan")).stdout).toMatch(/^#version 450\n.*binding/s);
   });
 
-  test("write WGSL with its layout, as the config says", () => {
-    const { tepui, read } = project({ ...PROGRAM, "tepui.config.json": '{ "wgsl": { "groups": { "uniforms": 1 } } }' });
-    expect(tepui("build . --target wgsl --out-dir out").stderr).toBe("Wrote 3 files to out\n");
+  test("write WGSL with its layout, as the config says", async () => {
+    const { call, read } = project({ ...PROGRAM, "tepui.config.json": '{ "wgsl": { "groups": { "uniforms": 1 } } }' });
+    expect((await call("build . --target wgsl --out-dir out")).stderr).toBe("Wrote 3 files to out\n");
     expect([read("out/a.vert.wgsl"), read("out/a.frag.wgsl")]).toEqual([
       expect.stringContaining("@vertex"),
       expect.stringContaining("@group(1)"),
@@ -316,13 +377,13 @@ describe("build's options", () => {
   });
 
   const validator = program("spirv-val");
-  testWith([validator], "mean what glslc's do", () => {
+  testWith([validator], "mean what glslc's do", async () => {
     const vulkan = `#version 450\n#pragma shader_stage(vertex)\n#include "my lib.glsl"
       layout(push_constant) uniform Push { vec4 at; };\nvoid main() { gl_Position = twice(at) * gl_VertexIndex * N; }`;
-    const { tepui, read, folder } = project({ ...PROGRAM, "v.glsl": vulkan });
+    const { call, read, folder } = project({ ...PROGRAM, "v.glsl": vulkan });
     const validate = (name, env) => execFileSync(pathOf(validator), ["--target-env", env, join(folder, name)]);
 
-    expect(tepui("build -c --target-env=vulkan1.2 -O0 -O -g -DN=2 -MD -MFv.d v.glsl").stderr).toBe(
+    expect((await call("build -c --target-env=vulkan1.2 -O0 -O -g -DN=2 -MD -MFv.d v.glsl")).stderr).toBe(
       "Wrote v.spv, v.d\n",
     );
     validate("v.spv", "vulkan1.2");
@@ -331,9 +392,9 @@ describe("build's options", () => {
       "v.spv: v.glsl my\\ lib.glsl\n",
     ]);
 
-    expect(tepui("build -fshader-stage=frag - -o f.spv", { input: PROGRAM["a.frag"] }).status).toBe(0);
+    expect((await call("build -fshader-stage=frag - -o f.spv", { input: PROGRAM["a.frag"] })).status).toBe(0);
     validate("f.spv", "vulkan1.0");
-    expect(tepui("build -S a.frag -o -").stdout).toContain("OpEntryPoint Fragment");
+    expect((await call("build -S a.frag -o -")).stdout).toContain("OpEntryPoint Fragment");
   });
 
   test.skipIf(process.platform === "win32")("leave the old file whole when the disk is full", () => {
@@ -355,39 +416,42 @@ describe("build's options", () => {
   });
 });
 
-test("types are written, and --check tells when they are out of date", () => {
-  const { tepui, read, folder } = project({ "mesh.vert": VERTEX, "mesh.frag": FRAGMENT });
-  expect(tepui("types . -o shaders.d.ts").status).toBe(0);
+test("types are written, and --check tells when they are out of date", async () => {
+  const { call, read, folder } = project({ "mesh.vert": VERTEX, "mesh.frag": FRAGMENT });
+  expect((await call("types . -o shaders.d.ts")).status).toBe(0);
   expect(read("shaders.d.ts")).toContain("export type MeshAttributes = {\n  p: ArrayLike<number>;\n};");
-  expect(tepui("types . -o shaders.d.ts --check").status).toBe(0);
+  expect((await call("types . -o shaders.d.ts --check")).status).toBe(0);
   writeFileSync(join(folder, "mesh.vert"), `${VERTEX}uniform float added;`);
-  expect(tepui("types . -o shaders.d.ts --check")).toMatchObject({
+  expect(await call("types . -o shaders.d.ts --check")).toMatchObject({
     status: 1,
     stdout: "shaders.d.ts is out of date\n",
   });
 });
 
-test("reflect gives tables, or JSON", () => {
-  const { tepui } = project();
+test("reflect gives tables, or JSON", async () => {
+  const { call } = project();
   const pattern = join(root, "examples", "mesh.*");
-  expect(tepui(["reflect", pattern]).stdout).toMatch(/^ {2}lights\[1\]\.color +vec3 +highp +Lights +64 +yes$/m);
-  const [{ reflection }] = JSON.parse(tepui(["reflect", pattern, "--format", "json"]).stdout).programs;
+  expect((await call(["reflect", pattern])).stdout).toMatch(/^ {2}lights\[1\]\.color +vec3 +highp +Lights +64 +yes$/m);
+  const [{ reflection }] = JSON.parse((await call(["reflect", pattern, "--format", "json"])).stdout).programs;
   expect(reflection.uniformBlocks).toMatchObject([{ name: "Lights", dataSize: 80 }]);
 });
 
-test("dump shows each step", () => {
-  const { tepui } = project({ "a.frag": "#version 120\nuniform float a[];\nvoid main() { a[N]; }" });
-  expect(tepui("dump a.frag -D N=2 --after preprocess").stdout).toMatch(/a\[ ?2 ?\]/);
-  expect(tepui("dump a.frag -D N=2 --after tree").stdout).toContain("(declare uniform float[] a)");
-  expect(tepui("dump a.frag -D N=2 --after link").stdout).toContain("(declare uniform float[3] a)");
+test("dump shows each step", async () => {
+  const { call } = project({ "a.frag": "#version 120\nuniform float a[];\nvoid main() { a[N]; }" });
+  expect((await call("dump a.frag -D N=2 --after preprocess")).stdout).toMatch(/a\[ ?2 ?\]/);
+  expect((await call("dump a.frag -D N=2 --after tree")).stdout).toContain("(declare uniform float[] a)");
+  expect((await call("dump a.frag -D N=2 --after link")).stdout).toContain("(declare uniform float[3] a)");
   const input = "void main() { float x = 20.0; gl_Position = vec4(x + 22.0); }";
-  expect(tepui("dump - --stage vert --after optimize", { input }).stdout).toContain("42");
+  expect((await call("dump - --stage vert --after optimize", { input })).stdout).toContain("42");
 });
 
-test("help goes to standard output when it is asked for", () => {
-  const { tepui } = project();
-  expect(tepui("--help")).toMatchObject({ status: 0, stdout: expect.stringMatching(/check[\s\S]*build[\s\S]*dump/) });
-  expect(tepui([])).toMatchObject({ status: 2, stdout: "" });
+test("help goes to standard output when it is asked for", async () => {
+  const { call } = project();
+  expect(await call("--help")).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/check[\s\S]*build[\s\S]*dump/),
+  });
+  expect(await call([])).toMatchObject({ status: 2, stdout: "" });
 });
 
 test.each([
@@ -409,11 +473,13 @@ test.each([
   ["build mesh.vert -O --preset three -o out", /--optimize needs a whole shader/],
   ["build mesh.vert -fhlsl-offsets -o out", /tepui has no -fhlsl-offsets/],
   ["check mesh.vert --warning unused-varable=off", /did you mean `unused-variable`/],
+  ["build mesh.vert -o out/", /out\/: it is a folder/],
+  ["build mesh.vert -o out.metal", /there is no target metal/],
   ["build mesh.vert mesh.frag -o out", /--out-dir/],
   ["build mesh.vert -o mesh.frag/out", /cannot write mesh\.frag.out/],
-])("`%s` is a wrong call", (line, message) => {
-  const { tepui, folder } = project({ "mesh.vert": VERTEX, "mesh.frag": FRAGMENT, "empty/notes.txt": "" });
-  const { status, stdout, stderr } = tepui(line);
+])("`%s` is a wrong call", async (line, message) => {
+  const { call, folder } = project({ "mesh.vert": VERTEX, "mesh.frag": FRAGMENT, "empty/notes.txt": "" });
+  const { status, stdout, stderr } = await call(line);
   expect([status, stdout, existsSync(join(folder, "out"))]).toEqual([2, "", false]);
   expect(stderr).toMatch(message);
 });

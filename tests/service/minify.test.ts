@@ -50,7 +50,7 @@ describe("numbers", () => {
   test.each([
     ["x = 0.50 * 1000.0 + 0.0001 + 1.0f + 010 + 0.0;", "x=.5*1e3+1e-4+1.f+010+0.;"],
     ["vec3(1.0, -0.0, 0.5) + max(1.0, 2.0)", "vec3(1,-0.,.5)+max(1.,2.)"],
-    ["x = NUM_DIR_LIGHTS.0 + __N__.0001;", "x=NUM_DIR_LIGHTS.0+__N__.0001;"],
+    ["x = NUM_DIR_LIGHTS.0 * __N__.0001;", "x=NUM_DIR_LIGHTS.0*__N__.0001;"],
     ["x = PASTE(1.0, a * 2.0 * b, 0.5);", "x=PASTE(1.0,a*2.*b,0.5);"],
   ])("%s", (source, expected) => {
     expect(minified(source)).toBe(expected);
@@ -94,7 +94,8 @@ test("what the application searches for stays", () => {
 
 describe("functions", () => {
   const SPARE = "float g(float a, float b) { return a + b; }\n";
-  const withSpares = (source) => minified(SPARE + source, { keep: ["// HERE"] }).replace("float g(float a,float b){return a+b;}", "");
+  const withSpares = (source) =>
+    minified(SPARE + source, { keep: ["// HERE"] }).replace("float g(float a,float b){return a+b;}", "");
 
   test("a closed one gets short names that the text has declared, and loses braces", () => {
     expect(

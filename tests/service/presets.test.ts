@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { ShaderLib } from "../../node_modules/three/src/renderers/shaders/ShaderLib.js";
 import { checkSource, linkChecked } from "../../src/api/check.ts";
-import { installedChunks } from "../../src/node/presets/chunks.ts";
+import { installedChunks } from "../../src/node/project/chunks.ts";
 
 const places = ({ diagnostics }) =>
   diagnostics.map(({ file, line, column, code }) => `${file}:${line}:${column} ${code}`);

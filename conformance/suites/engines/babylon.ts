@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { minifySource } from "../../../src/api/minify.ts";
-import { installedChunks } from "../../../src/node/presets/chunks.ts";
+import { installedChunks } from "../../../src/node/project/chunks.ts";
 import { bundleForPage, chromium, openPage } from "../../checkers/chromium.ts";
 import type { BabylonPicture } from "../../engines/babylon-page.ts";
 import { BABYLON_SHADERS, type BabylonShader, OWN_INCLUDES } from "../../engines/babylon-shaders.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { installedChunks } from "../../../src/node/presets/chunks.ts";
+import { installedChunks } from "../../../src/node/project/chunks.ts";
 import { failOnAny, type Suite, type Test } from "../../harness/suite.ts";
 import { inRootPackage, readText } from "./packages.ts";
 import { faultsUnderPreset } from "./planted.ts";

@@ -49,7 +49,9 @@ export class Batch<Result extends { readonly reads: Reads }> {
     });
     const ownStamps = due.map((group) => group.map(({ path }) => [path, stampOf(path)] as const));
     const progress = createProgress();
-    const showProgress = (finished: number): void => progress.show(`[${finished}/${due.length}]`);
+    const showProgress = (finished: number): void => {
+      if (finished < due.length) progress.show(`[${finished}/${due.length}]`);
+    };
     const results = await mapInThreads(due, this.task, showProgress).finally(progress.end);
     for (const [index, result] of results.entries()) {
       this.kept.set(keyOf(due[index]), { result, stamps: new Map([...result.reads.stamps, ...ownStamps[index]]) });

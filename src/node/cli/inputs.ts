@@ -3,12 +3,12 @@ import { basename, dirname, join, normalize, resolve, sep } from "node:path";
 import { decodeSource } from "../../base/decode.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { STAGES, type Stage } from "../../lang/stages.ts";
-import { isInside, readBytes, statOf } from "../project/files.ts";
+import { isScript } from "../embedded/marks.ts";
+import { isInside, MAX_FILE_SIZE, readBytes, statOf } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
-import { isGlslFile, isSurelyShader, parseShaderName, stageOfPragma } from "../project/suffixes.ts";
+import { isGlslFile, isSurelyShader, parseShaderName, stageOfText } from "../project/suffixes.ts";
 import { UsageError } from "./errors.ts";
-import { readStandardInput } from "./files.ts";
-import { projectOf, settingsOf } from "./settings.ts";
+import { settingsOf } from "./settings.ts";
 
 export const STANDARD_INPUT = "<stdin>";
 
@@ -36,6 +36,17 @@ export interface Search {
   readonly noun: string;
   readonly hint: string;
   wants(path: string, isInFolder: boolean): boolean;
+}
+
+export async function readStandardInput(): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_FILE_SIZE) throw new UsageError("standard input is too large to be a shader");
+  }
+  return Buffer.concat(chunks);
 }
 
 function missing(path: string): UsageError {
@@ -126,8 +137,8 @@ export async function findSources(paths: readonly string[], search: SourceSearch
     const isPipe = file.isNamed && statOf(file.path)?.isFile() === false;
     const piped = file.path === STANDARD_INPUT ? await readStandardInput() : isPipe ? readBytes(file.path) : undefined;
     const source = { ...file, stage: ownStage, piped };
-    const mayHavePragma = ownStage === undefined && file.isNamed;
-    sources.push(mayHavePragma ? { ...source, stage: stageOfPragma(textOf(source)) } : source);
+    const mayTextTell = ownStage === undefined && file.isNamed && !isScript(file.path);
+    sources.push(mayTextTell ? { ...source, stage: stageOfText(textOf(source)) } : source);
   }
   return sources;
 }
@@ -139,6 +150,10 @@ export function inputOf(source: Source): Input {
 }
 
 /** For a command that must know the stage of every file. */
-export async function findShaders(paths: readonly string[], stage?: Stage, project = projectOf({})): Promise<Input[]> {
+export async function findShaders(
+  paths: readonly string[],
+  stage: Stage | undefined,
+  project: Project,
+): Promise<Input[]> {
   return (await findSources(paths, { project, stage })).map(inputOf);
 }

@@ -2,7 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { COMMANDS } from "./commands/index.ts";
 import { Exit, UsageError } from "./errors.ts";
-import { hasColor, printError, printUsageError, watchStreams } from "./terminal.ts";
+import { hasColor, printError, printUsageError } from "./terminal.ts";
 
 const FOOTER = `
 Examples:
@@ -38,7 +38,6 @@ async function dispatch(args: readonly string[]): Promise<number> {
 
 /** Runs the command line, and gives its exit status. */
 export async function main(args: readonly string[]): Promise<number> {
-  watchStreams();
   try {
     return await dispatch(args);
   } catch (error) {

@@ -3,9 +3,16 @@ import { createProgram, type Program, partsOf } from "../../api/program.ts";
 import { decodeSource } from "../../base/decode.ts";
 import { type Diagnostic, hasErrors } from "../../base/diagnostics.ts";
 import { alone, groupByName, isOnePipeline } from "../project/groups.ts";
-import type { Project } from "../project/project.ts";
-import { createReads } from "../project/reader.ts";
-import { type CompiledUnit, compileUnit, linkUnits, type Unit, type UnitContext } from "../project/units.ts";
+import { underLikelyPreset } from "../project/likely-preset.ts";
+import type { FileSettings, Project } from "../project/project.ts";
+import {
+  type CompiledUnit,
+  compileUnit,
+  type LinkedUnits,
+  linkUnits,
+  type Unit,
+  type UnitContext,
+} from "../project/units.ts";
 import { applyLevels } from "../project/warnings.ts";
 import { withFlags } from "./errors.ts";
 import type { Input, Source } from "./inputs.ts";
@@ -39,6 +46,8 @@ export interface OpenProgram {
   /** Its diagnostics are as the user should see them. */
   readonly program: Program;
   readonly units: readonly CompiledUnit[];
+  /** Of each file, with the preset under which it was compiled. */
+  readonly settings: readonly FileSettings[];
   /** Likewise, those of a result that was made of the program. */
   diagnosticsOf(result: { readonly diagnostics: readonly Diagnostic[] }): Diagnostic[];
 }
@@ -54,22 +63,21 @@ export class Toolchain {
   }
 
   /** Only the settings make a library of a file. */
-  unitOf({ path, stage, read }: Input, context: UnitContext = {}): [Unit, UnitContext] {
-    const { reads = createReads(), variant = {} } = context;
-    const settings = context.settings ?? settingsOf(this.project, path, reads);
-    return [
-      { path, stage, text: decodeSource(read()), library: settings.library ?? false },
-      { reads, variant, settings },
-    ];
+  unitOf({ path, stage, read }: Input, { library = false }: FileSettings): Unit {
+    return { path, stage, text: decodeSource(read()), library };
   }
 
-  compile(input: Input, context?: UnitContext): CompiledUnit {
-    return withFlags(() => compileUnit(this.project, ...this.unitOf(input, context)));
-  }
-
-  open(group: Group, units: readonly CompiledUnit[] = group.map((input) => this.compile(input))): OpenProgram {
-    const linked = withFlags(() => linkUnits(units, linkOptionsOf(this.flags)));
-    const settings = group.map(({ path }) => settingsOf(this.project, path));
+  /** `contexts` has one for each file. Without a variant in them, only `defines` and `-D` count. */
+  open(group: Group, contexts: readonly UnitContext[] = []): OpenProgram {
+    const stated = group.map(({ path }, index) => contexts[index]?.settings ?? settingsOf(this.project, path));
+    const attempt = (settings: readonly FileSettings[]): LinkedUnits & Pick<OpenProgram, "units" | "settings"> => {
+      const units = group.map((input, index) => {
+        const context = { variant: {}, ...contexts[index], settings: settings[index] };
+        return compileUnit(this.project, this.unitOf(input, context.settings), context);
+      });
+      return { ...linkUnits(units, linkOptionsOf(this.flags)), units, settings };
+    };
+    const { units, settings, ...linked } = withFlags(() => underLikelyPreset(stated, attempt));
     const levelled = (found: readonly Diagnostic[]): Diagnostic[] => applyLevels(found, pathsOf(group), settings);
     const diagnostics = levelled(linked.diagnostics);
     const ok = linked.program.ok && !hasErrors(diagnostics);
@@ -77,6 +85,7 @@ export class Toolchain {
     return {
       program: createProgram({ ok, diagnostics, reflection: linked.program.reflection }, parts),
       units,
+      settings,
       diagnosticsOf: (result) => [
         ...diagnostics,
         ...levelled(linked.restore(result.diagnostics.slice(diagnostics.length))),

@@ -1,7 +1,8 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import manifest from "../../../package.json" with { type: "json" };
-import type { Diagnostic, Excerpt, Note } from "../../base/diagnostics.ts";
+import type { Diagnostic, Excerpt } from "../../base/diagnostics.ts";
+import { hasPlace } from "../embedded/mapped-text.ts";
 import { isInside, slashed } from "../project/files.ts";
 
 /** Diagnostics as a SARIF 2.1.0 log, which code review tools show beside the lines. */
@@ -25,10 +26,6 @@ function physicalLocation({ file, line, column, endLine, endColumn }: Excerpt): 
     artifactLocation: { uri: uriOf(file) },
     region: { startLine: line, startColumn: column, endLine, endColumn },
   };
-}
-
-function hasPlace(note: Note): note is Note & Excerpt {
-  return note.sourceLine !== undefined;
 }
 
 function resultOf(diagnostic: Diagnostic, ruleIndex: number): object {

@@ -1,5 +1,5 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { attempt } from "../project/errors.ts";
 import { identityOf, statOf } from "../project/files.ts";
 import { UsageError } from "./errors.ts";
@@ -12,7 +12,9 @@ export interface OutputFile {
 /** Such as /dev/null or a pipe, which cannot be replaced. */
 function isSpecial(path: string): boolean {
   const stats = statOf(path);
-  if (stats?.isDirectory()) throw new UsageError(`cannot write ${path}: it is a folder`);
+  if (stats?.isDirectory() || path.endsWith("/") || path.endsWith(sep)) {
+    throw new UsageError(`cannot write ${path}: it is a folder`);
+  }
   return stats !== undefined && !stats.isFile();
 }
 

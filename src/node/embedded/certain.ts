@@ -58,8 +58,9 @@ function doubtfulGroups(tokens: readonly Token[], holes: readonly Hole[]): Range
   for (const directive of directivesOf(tokens)) {
     if (directive.depth > 0) continue;
     if (opensConditional(directive.name)) start = directive.start;
-    if (directive.name === "endif" && directive.end > firstHole)
+    if (directive.name === "endif" && directive.end > firstHole) {
       groups.push([Math.max(start, firstHole), directive.end]);
+    }
   }
   return groups;
 }

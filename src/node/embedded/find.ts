@@ -111,8 +111,9 @@ function isWorkedOn(node: SyntaxNode, script: Script): boolean {
   const parent = script.parentOf(node);
   if (parent?.type === "MemberExpression") return !/^(trim\w*|length)$/.test(nameOf(parent) ?? "");
   if (parent?.type === "AssignmentExpression") return Reflect.get(parent, "operator") !== "=";
-  if (parent?.type === "CallExpression")
+  if (parent?.type === "CallExpression") {
     return /^(replace|replaceAll|concat)$/.test(nameOf(childOf(parent, "callee")) ?? "");
+  }
   return /^(BinaryExpression|TemplateLiteral|ArrayExpression)$/.test(parent?.type ?? "");
 }
 

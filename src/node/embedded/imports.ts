@@ -129,8 +129,9 @@ class Adapter {
       if (pragma === undefined) continue;
       let text = "";
       if (pragma.kind === "require") text = this.require(pragma, document.name, renames);
-      if (pragma.kind === "malformed")
+      if (pragma.kind === "malformed") {
         text = faultLine("write `name = require(path)` or `export(name)` after `glslify:`");
+      }
       const { start, end } = directive;
       const continuedLines = document.text.slice(start, end).match(/\r\n?|\n/g) ?? [];
       yield { start, end, text: text + continuedLines.join("") };

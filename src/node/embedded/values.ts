@@ -9,8 +9,9 @@ const ESCAPED = new Map(Object.entries({ n: "\n", r: "\r", t: "\t", b: "\b", f: 
 
 function meaningOf([written, braced, unit, byte, character]: RegExpExecArray): string {
   if (written.startsWith("\r")) return "\n";
-  if (character === undefined)
+  if (character === undefined) {
     return String.fromCodePoint(Math.min(Number.parseInt(braced ?? unit ?? byte, 16), 0x10ffff));
+  }
   return /^[\r\n\u2028\u2029]/.test(character) ? "" : (ESCAPED.get(character) ?? character);
 }
 
@@ -126,8 +127,9 @@ export class Evaluator {
       case "CallExpression": {
         if (nameOf(node.callee) !== "toFixed") return undefined;
         const [number, digits] = [inner(childOf(node.callee, "object")), inner(node.arguments[0])];
-        if (typeof number !== "number" || typeof digits !== "number" || !(digits >= 0 && digits <= 100))
+        if (typeof number !== "number" || typeof digits !== "number" || !(digits >= 0 && digits <= 100)) {
           return undefined;
+        }
         return [{ text: number.toFixed(digits), origin: this.document, start, end }];
       }
       default:

@@ -7,14 +7,13 @@ import { HOLE } from "../embedded/scan.ts";
 import { readScript, type Template } from "../embedded/syntax.ts";
 import { Evaluator, rangeOf } from "../embedded/values.ts";
 import { checkUnits } from "../project/check.ts";
-import type { Project } from "../project/project.ts";
 import type { Job, Outcome } from "./job.ts";
 import { sourceMapOf } from "./source-map.ts";
 
 const MAY_IMPORT = /#\s*(?:include\s*[^\s<]|include\s*<[^>\n]*[./]|pragma\s+glslify)/;
 
-function check(job: Job, project: Project, code: string): Diagnostic[] {
-  const { path, reads } = job;
+function check(job: Job, code: string): Diagnostic[] {
+  const { project, path, reads } = job;
   return checkEmbedded(code, path, (source, options) => {
     const { mapped, relocate } = job.inline(source);
     return relocate(checkUnits(project, [{ path, text: mapped.text, ...options }], undefined, reads).diagnostics);
@@ -64,9 +63,7 @@ export function transformScript(job: Job, code: string): Outcome {
   const { faults, isIgnored } = job.settings;
   if (faults.length > 0) return { diagnostics: faults };
   const isChecked = job.options.check !== false && !isIgnored;
-  const diagnostics = isChecked
-    ? job.underBestPreset((project) => ({ diagnostics: check(job, project, code) })).diagnostics
-    : [];
+  const diagnostics = isChecked ? check(job, code) : [];
   const mapped = hasErrors(diagnostics) && job.options.check !== "warn" ? undefined : rewritten(job, code);
   if (mapped === undefined) return { diagnostics };
   return { code: mapped.text, map: sourceMapOf(mapped, mapped, wordPlaces(mapped)), diagnostics };

@@ -2,18 +2,18 @@
 import { dirname, resolve } from "node:path";
 import { type Diagnostic, hasErrors } from "../../base/diagnostics.ts";
 import { didYouMean } from "../../base/suggest.ts";
-import { checkPartial } from "../embedded/check.ts";
+import { withDefines } from "../embedded/defines.ts";
 import { importFaults } from "../embedded/imports.ts";
 import type { Inlined } from "../embedded/inline.ts";
 import { Document } from "../embedded/mapped-text.ts";
 import { hasMain, scan } from "../embedded/scan.ts";
-import { inferStage } from "../embedded/stage.ts";
 import { type CheckedUnits, checkUnits, partnersOf } from "../project/check.ts";
-import type { Project } from "../project/project.ts";
-import { parseShaderName } from "../project/suffixes.ts";
+import { checkPiece } from "../project/pieces.ts";
+import { isGlslFile, parseShaderName } from "../project/suffixes.ts";
+import { applyLevels } from "../project/warnings.ts";
 import type { Job, Outcome } from "./job.ts";
 import { TARGETS, type Target, targetModule } from "./targets.ts";
-import { isComplete, minified, stringModule, withDefines } from "./text.ts";
+import { isComplete, minified, stringModule } from "./text.ts";
 
 /** Their includes are resolved, and nothing else is done to them. */
 const OTHER_LANGUAGE = /\.(wgsl|slang|hlsl|metal|msl)$/i;
@@ -26,9 +26,9 @@ function badImport(path: string, message: string, hint: string | undefined): Out
   return { diagnostics: [{ severity: "error", code: "bad-import", message, ...place, notes }] };
 }
 
-function checkTogether(job: Job, project: Project, shaders: readonly Inlined[]): CheckedUnits {
+function checkTogether(job: Job, shaders: readonly Inlined[]): CheckedUnits {
   const units = shaders.map(({ mapped }) => ({ path: mapped.name, text: mapped.text }));
-  const checked = checkUnits(project, units, undefined, job.reads);
+  const checked = checkUnits(job.project, units, undefined, job.reads);
   return { ...checked, diagnostics: relocated(checked.diagnostics, shaders) };
 }
 
@@ -45,27 +45,13 @@ function namesakes(job: Job): Inlined[] {
   return partnersOf(job.project, job.path).flatMap((path) => inlineFile(job, path) ?? []);
 }
 
-/** A file with no `main` is for the app to put into a shader that we do not see. */
-function checkPiece(job: Job, project: Project, shader: Inlined): Verdict {
-  const { path, reads } = job;
-  const { text } = shader.mapped;
-  const stage = project.stageOf(path, text) ?? inferStage(scan(text));
-  const piece = { text, holes: [], stage, defines: {}, isOpen: true };
-  const diagnostics = checkPartial(
-    piece,
-    path,
-    (source, options) => checkUnits(project, [{ path, text: source, ...options }], undefined, reads).diagnostics,
-  );
-  return { diagnostics: shader.relocate(diagnostics) };
-}
-
 /** The fragment shader answers for the link, so that a fault between two stages is reported once. */
-function checkWhole(job: Job, project: Project, shader: Inlined): Verdict {
-  const alone = checkTogether(job, project, [shader]);
+function checkWhole(job: Job, shader: Inlined): Verdict {
+  const alone = checkTogether(job, [shader]);
   const partners = alone.ok && alone.units[0].checked.stage === "fragment" ? namesakes(job) : [];
   if (partners.length === 0) return alone;
-  const isSound = (partner: Inlined): boolean => checkTogether(job, project, [partner]).ok;
-  const together = checkTogether(job, project, [shader, ...partners]);
+  const isSound = (partner: Inlined): boolean => checkTogether(job, [partner]).ok;
+  const together = checkTogether(job, [shader, ...partners]);
   if (together.ok || !partners.every(isSound)) return alone;
   return { diagnostics: together.diagnostics };
 }
@@ -74,9 +60,9 @@ function check(job: Job, shader: Inlined, isGlsl: boolean): Verdict {
   const { mapped } = shader;
   const isChecked = isGlsl && job.options.check !== false && !job.settings.isIgnored;
   if (!isChecked) return { diagnostics: shader.relocate(importFaults(mapped)) };
-  if (hasMain(scan(mapped.text))) return job.underBestPreset((project) => checkWhole(job, project, shader));
-  const verdict = job.underBestPreset((project) => checkPiece(job, project, shader));
-  return hasErrors(verdict.diagnostics) ? verdict : { diagnostics: shader.relocate(importFaults(mapped)) };
+  if (hasMain(scan(mapped.text))) return checkWhole(job, shader);
+  const found = checkPiece(job.project, { path: job.path, text: mapped.text }, job.reads);
+  return { diagnostics: shader.relocate(hasErrors(found) ? found : importFaults(mapped)) };
 }
 
 async function loadText(job: Job, shader: Inlined): Promise<Outcome> {
@@ -105,21 +91,23 @@ async function loadTarget(job: Job, shader: Inlined, target: Target, query: URLS
   const partners = query.has("with") ? [] : namesakes(job);
   for (const other of named) {
     // A dev server takes the query from anybody, and an error shows the file's text.
-    const isShader = parseShaderName(other) !== undefined || /\.glsl$/i.test(other);
+    const isShader = parseShaderName(other) !== undefined || isGlslFile(other);
     const partner = isShader ? inlineFile(job, resolve(dirname(path), other)) : undefined;
-    if (partner === undefined)
+    if (partner === undefined) {
       return badImport(path, `cannot find the shader \`${other}\` to link with`, "its path starts from this file");
+    }
     partners.push(partner);
   }
   const shaders = [shader, ...partners];
-  const { diagnostics, program, units } = job.underBestPreset((project) => checkTogether(job, project, shaders));
+  const { diagnostics, program, units, settings } = checkTogether(job, shaders);
   if (program === undefined || hasErrors(diagnostics)) return { diagnostics };
-  const output = await target(program, units[0].checked.stage, job.minifies);
+  const output = await target(program, units[0].checked.stage, job);
   const later = units.reduce(
     (list, { checked }) => checked.restore(list),
     output.diagnostics.slice(program.diagnostics.length),
   );
-  const all = [...diagnostics, ...relocated(later, shaders)];
+  const paths = shaders.map(({ mapped }) => mapped.name);
+  const all = [...diagnostics, ...applyLevels(relocated(later, shaders), paths, settings)];
   return hasErrors(all) ? { diagnostics: all } : { code: targetModule(output), diagnostics: all };
 }
 

@@ -2,6 +2,7 @@
 import type { Program } from "../../api/program.ts";
 import type { Diagnostic } from "../../base/diagnostics.ts";
 import type { Stage } from "../../lang/stages.ts";
+import type { Job } from "./job.ts";
 import { SAFELY_SMALL } from "./text.ts";
 
 export interface TargetOutput {
@@ -12,11 +13,11 @@ export interface TargetOutput {
 }
 
 /** `stage` is that of the imported file; the program also has its partners. */
-export type Target = (program: Program, stage: Stage, minifies: boolean) => Promise<TargetOutput>;
+export type Target = (program: Program, stage: Stage, job: Job) => Promise<TargetOutput>;
 
-async function wgsl(program: Program, stage: Stage, minifies: boolean): Promise<TargetOutput> {
+async function wgsl(program: Program, stage: Stage, { minifies, settings }: Job): Promise<TargetOutput> {
   const { toWgsl } = await import("../../api/wgsl.ts");
-  const { diagnostics, stages, layout } = toWgsl(program, minifies ? SAFELY_SMALL : {});
+  const { diagnostics, stages, layout } = toWgsl(program, { ...(minifies ? SAFELY_SMALL : {}), ...settings.wgsl });
   return { diagnostics, exports: { default: Reflect.get(stages, stage), stages, layout } };
 }
 

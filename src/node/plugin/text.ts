@@ -2,9 +2,9 @@
 import { toGlsl } from "../../api/glsl.ts";
 import { minifySource } from "../../api/minify.ts";
 import type { Program } from "../../api/program.ts";
-import { copyOf, Document, MappedText } from "../embedded/mapped-text.ts";
+import { Document, type MappedText } from "../embedded/mapped-text.ts";
 import { directivesOf, hasMain, scan } from "../embedded/scan.ts";
-import type { Defines } from "../project/settings.ts";
+import { isVaried } from "../project/project.ts";
 import type { Job, Outcome } from "./job.ts";
 import { pathTest } from "./options.ts";
 import { sourceMapOf } from "./source-map.ts";
@@ -12,40 +12,20 @@ import { sourceMapOf } from "./source-map.ts";
 /** A production build computes what a development one does, and each stage may meet other partners. */
 export const SAFELY_SMALL = { optimize: "size", exact: true, keepVaryings: true } as const;
 
-/** Writes in the macros that the shader may use. Each gives way to one that the app defines at run time. */
-export function withDefines(shader: MappedText, defines: Defines): MappedText {
-  if (Object.keys(defines).length === 0) return shader;
-  const tokens = scan(shader.text);
-  const directives = directivesOf(tokens);
-  const hasChunks = directives.some(({ name }) => name === "include");
-  const values = Object.values(defines).flatMap((value) => `${value}`.match(/\w+/g) ?? []);
-  const words = new Set([...tokens.map(({ text }) => text), ...values]);
-  const lines = Object.entries(defines).flatMap(([head, value]) => {
-    const [name] = head.split("(");
-    if (value === false || value === undefined || !(hasChunks || words.has(name))) return [];
-    return `#ifndef ${name}\n#define ${head} ${value === true ? 1 : value} \n#endif\n`;
-  });
-  if (lines.length === 0) return shader;
-  const at = directives[0]?.name === "version" ? directives[0].end : 0;
-  const added = new Document("<defines>", (at > 0 ? "\n" : "") + lines.join(""));
-  const pieces = [...shader.slice(0, at), copyOf(added, 0, added.text.length), ...shader.slice(at, shader.text.length)];
-  return new MappedText(shader.name, pieces);
-}
-
 /**
  * The optimizer expands macros, settles conditionals and drops what `main` does not reach. That is only safe if nothing
  * is added or changed at run time. Nothing can go before a `#version`, but an engine takes that line apart, and a macro
  * or a conditional is what an app would set.
  */
-export function isComplete({ options, settings, engines, path }: Job, text: string): boolean {
+export function isComplete({ options, settings, path }: Job, text: string): boolean {
   const tokens = scan(text);
   const names = directivesOf(tokens).map(({ name }) => name);
-  const isVaried = settings.variants.some((variant) => Object.keys(variant).length > 0);
-  if (settings.hasEngine || isVaried || !hasMain(tokens) || names.includes("include")) return false;
+  if (settings.hasEngine || isVaried(settings) || !hasMain(tokens) || names.includes("include")) return false;
   if (options.keep?.some((kept) => text.includes(kept))) return false;
   if (typeof options.complete === "boolean") return options.complete;
   if (options.complete !== undefined) return pathTest(options.complete)(path);
-  if (engines.length > 0 || options.onComplete !== undefined || settings.library) return false;
+  const mayBeForEngine = options.preset !== "none" && settings.engines().length > 0;
+  if (mayBeForEngine || options.onComplete !== undefined || settings.library) return false;
   return names[0] === "version" && names.slice(1).every((name) => name === "extension");
 }
 

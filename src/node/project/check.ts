@@ -6,7 +6,8 @@ import type { Program } from "../../api/program.ts";
 import { type Diagnostic, hasErrors } from "../../base/diagnostics.ts";
 import { statOf } from "./files.ts";
 import { groupByName } from "./groups.ts";
-import { type Project, variantsOf } from "./project.ts";
+import { underLikelyPreset } from "./likely-preset.ts";
+import { type FileSettings, type Project, variantsOf } from "./project.ts";
 import { createReads, type Reads } from "./reader.ts";
 import type { Defines } from "./settings.ts";
 import { isSurelyShader, parseShaderName } from "./suffixes.ts";
@@ -18,6 +19,8 @@ export interface CheckedUnits {
   /** Each once, however many variants have it. */
   readonly diagnostics: Diagnostic[];
   readonly reads: Reads;
+  /** Of each file, with the preset under which it was checked. */
+  readonly settings: readonly FileSettings[];
   /** Of the first variant; `undefined` if a config has faults. It holds what an engine adds. */
   readonly program: Program | undefined;
   /** Of the first variant too, in the order given. */
@@ -49,17 +52,13 @@ function mergeFindings(findings: Iterable<Finding>, variantCount: number): Diagn
   });
 }
 
-/** Compiles, links and lints one file, or the stages of one program, in every variant. */
-export function checkUnits(
+function checkVariants(
   project: Project,
   units: readonly Unit[],
-  linkOptions?: LinkOptions,
-  reads: Reads = createReads(),
+  settings: readonly FileSettings[],
+  linkOptions: LinkOptions | undefined,
+  reads: Reads,
 ): CheckedUnits {
-  const settings = units.map(({ path }) => project.settingsFor(path, reads));
-  const faults = new Map(settings.flatMap((each) => each.faults).map((fault) => [keyOf(fault), fault]));
-  if (faults.size > 0) return { ok: false, diagnostics: [...faults.values()], reads, program: undefined, units: [] };
-
   const variants = variantsOf(settings);
   const findings = new Map<string, Finding>();
   let first: Pick<CheckedUnits, "program" | "units"> = { program: undefined, units: [] };
@@ -80,7 +79,22 @@ export function checkUnits(
   }
   const paths = units.map(({ path }) => path);
   const diagnostics = applyLevels(mergeFindings(findings.values(), variants.length), paths, settings);
-  return { ok: !hasErrors(diagnostics), diagnostics, reads, ...first };
+  return { ok: !hasErrors(diagnostics), diagnostics, reads, settings, ...first };
+}
+
+/** Compiles, links and lints one file, or the stages of one program, in every variant. */
+export function checkUnits(
+  project: Project,
+  units: readonly Unit[],
+  linkOptions?: LinkOptions,
+  reads: Reads = createReads(),
+): CheckedUnits {
+  const settings = units.map(({ path }) => project.settingsFor(path, reads));
+  const faults = new Map(settings.flatMap((each) => each.faults).map((fault) => [keyOf(fault), fault]));
+  if (faults.size > 0) {
+    return { ok: false, diagnostics: [...faults.values()], reads, settings, program: undefined, units: [] };
+  }
+  return underLikelyPreset(settings, (tried) => checkVariants(project, units, tried, linkOptions, reads));
 }
 
 /** The files on the disk that `tepui check` would link with this one. */

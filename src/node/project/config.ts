@@ -86,8 +86,9 @@ function* meaningFaults(section: Node, folder: string): Generator<SchemaFault> {
     yield { node, message: `there is no folder \`${node.value}\``, hint };
   }
   for (const node of partsOf(section, "prelude")) {
-    if (!statOf(placeOf(node.value, folder))?.isFile())
+    if (!statOf(placeOf(node.value, folder))?.isFile()) {
       yield { node, message: `there is no file \`${node.value}\``, hint };
+    }
   }
   for (const member of partsOf(section, "extensions")) {
     const node = member.children?.[0];

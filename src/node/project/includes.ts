@@ -1,11 +1,14 @@
 import { dirname, isAbsolute, join } from "node:path";
 import type { IncludeResolver } from "../../front/preprocess/includes.ts";
 import { foldersUp, identityOf, shortPath } from "./files.ts";
+import { packageFolderOf } from "./packages.ts";
 import type { Reader, Reads } from "./reader.ts";
 
 function* candidates(path: string, from: string, folders: readonly string[]): Generator<string> {
   if (isAbsolute(path)) {
     yield path;
+    // To web tools, a leading `/` is the root of the project.
+    for (const folder of [...folders, packageFolderOf(dirname(from)) ?? dirname(from)]) yield join(folder, path);
     return;
   }
   for (const folder of [dirname(from), ...folders]) yield join(folder, path);

@@ -2,12 +2,14 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import type { Diagnostic } from "../../base/diagnostics.ts";
 import type { IncludeResolver } from "../../front/preprocess/includes.ts";
 import type { Stage } from "../../lang/stages.ts";
+import type { PresetName } from "../../service/presets/names.ts";
 import { type Config, readConfig, unreadableConfig } from "./config.ts";
 import { foldersUp } from "./files.ts";
 import { createResolver } from "./includes.ts";
+import { enginesAround } from "./packages.ts";
 import { createReads, Reader, type ReaderOptions, type Reads } from "./reader.ts";
 import { DEFAULT_SETTINGS, type Defines, mergeSettings, type Settings } from "./settings.ts";
-import { parseShaderName, stageOfPragma } from "./suffixes.ts";
+import { parseShaderName, stageOfText } from "./suffixes.ts";
 
 export const CONFIG_NAME = "tepui.config.json";
 
@@ -16,12 +18,18 @@ export interface ProjectOptions extends ReaderOptions {
   readonly overrides?: Partial<Settings>;
   /** The config for every file, or `false` for none. By default, the nearest one above each file. */
   readonly config?: string | false;
+  /** Of the app that bundles the files, which may have an engine that their own package lacks. */
+  readonly appFolder?: string;
 }
 
 export interface FileSettings extends Settings {
   readonly preset?: Exclude<Settings["preset"], "none">;
   /** Whether an engine completes the shader at run time: there is a preset or a prelude. */
   readonly hasEngine: boolean;
+  /** Neither the caller nor any part of the config speaks of a preset, and the file has no prelude. */
+  readonly isPresetOpen: boolean;
+  /** Those that the file's package depends on. It reads the disk. */
+  engines(): PresetName[];
   readonly isIgnored: boolean;
   readonly configFile: string | undefined;
   /** The errors in the config. If there are any, none of it applies. */
@@ -41,9 +49,14 @@ function distinctVariants(variants: readonly Defines[]): Defines[] {
   return [...new Map(variants.map((variant) => [JSON.stringify(variant), variant])).values()];
 }
 
+/** Whether any macro is left to be set at run time. */
+export function isVaried({ variants }: Settings): boolean {
+  return variants.some((variant) => Object.keys(variant).length > 0);
+}
+
 /** The stages of a program share their macros, so a variant of one is a variant of all. */
 export function variantsOf(settings: readonly FileSettings[]): Defines[] {
-  const stated = settings.filter(({ variants }) => variants.some((variant) => Object.keys(variant).length > 0));
+  const stated = settings.filter(isVaried);
   return stated.length === 0 ? [{}] : distinctVariants(stated.flatMap(({ variants }) => variants));
 }
 
@@ -63,11 +76,6 @@ export class Project {
   /** `undefined` for what is missing or may not be read. */
   read(path: string, reads?: Reads): string | undefined {
     return this.reader.read(path, reads);
-  }
-
-  /** Frees what is kept of a file, or of all files. A change on the disk is noticed without this. */
-  invalidate(path?: string): void {
-    this.reader.forget(path);
   }
 
   private configAt(name: string, reads: Reads): Config | undefined {
@@ -100,7 +108,7 @@ export class Project {
   }
 
   settingsFor(path: string, reads: Reads = createReads()): FileSettings {
-    const { overrides = {} } = this.options;
+    const { overrides = {}, appFolder } = this.options;
     const [configFile, config] = this.findConfig(path, reads);
     const absolute = resolve(path);
     const layers = config?.sections.filter((section) => section.applies(absolute)).map((section) => section.settings);
@@ -109,21 +117,24 @@ export class Project {
     // The files of a prelude are not completed by themselves.
     const ownPlace = settings.prelude.findIndex((file) => resolve(file) === absolute);
     const prelude = ownPlace < 0 ? settings.prelude : settings.prelude.slice(0, ownPlace);
+    const allLayers = [...(config?.sections.map((section) => section.settings) ?? []), overrides];
     return {
       ...settings,
       preset,
       prelude,
       variants: withoutStated(settings.variants, overrides.defines),
       hasEngine: preset !== undefined || prelude.length > 0,
+      isPresetOpen: settings.prelude.length === 0 && allLayers.every((layer) => layer.preset === undefined),
+      engines: () => enginesAround(appFolder === undefined ? [dirname(absolute)] : [dirname(absolute), appFolder]),
       isIgnored: config?.ignores(absolute) ?? false,
       configFile,
       faults: config?.faults ?? [],
     };
   }
 
-  /** From the name, else the settings, else glslc's `#pragma shader_stage`. Checking guesses any other. */
+  /** From the name, else the settings, else what the text states. Checking guesses any other. */
   stageOf(path: string, text = ""): Stage | undefined {
-    return parseShaderName(path)?.stage ?? this.settingsFor(path).stage ?? stageOfPragma(text);
+    return parseShaderName(path)?.stage ?? this.settingsFor(path).stage ?? stageOfText(text);
   }
 
   /** For the shader at `path`. Names are absolute if that is. */

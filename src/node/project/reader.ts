@@ -78,9 +78,4 @@ export class Reader {
     this.saved.set(path, { stamp, text });
     return text;
   }
-
-  forget(path?: string): void {
-    if (path === undefined) this.saved.clear();
-    else this.saved.delete(resolve(path));
-  }
 }

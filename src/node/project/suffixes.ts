@@ -58,8 +58,9 @@ const PRAGMA_WORDS = new Map([
   ["tesseval", "tese"],
 ]);
 
-/** glslc's `#pragma shader_stage(vertex)`. */
-export function stageOfPragma(text: string): Stage | undefined {
+/** From glslc's `#pragma shader_stage(vertex)`, or Shadertoy's entry point. */
+export function stageOfText(text: string): Stage | undefined {
   const word = /^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)/m.exec(text)?.[1];
-  return word === undefined ? undefined : stageOfWord(PRAGMA_WORDS.get(word) ?? word);
+  if (word !== undefined) return stageOfWord(PRAGMA_WORDS.get(word) ?? word);
+  return /^[ \t]*void\s+mainImage\s*\(/m.test(text) ? "fragment" : undefined;
 }

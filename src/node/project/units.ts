@@ -7,12 +7,12 @@ import type { Diagnostic } from "../../base/diagnostics.ts";
 import type { IncludeResolver } from "../../front/preprocess/includes.ts";
 import type { Stage } from "../../lang/stages.ts";
 import { adaptImports } from "../embedded/imports.ts";
-import { installedChunks } from "../presets/chunks.ts";
+import { installedChunks } from "./chunks.ts";
 import { shortPath } from "./files.ts";
 import type { FileSettings, Project } from "./project.ts";
 import { createReads, type Reads } from "./reader.ts";
 import type { Defines } from "./settings.ts";
-import { parseShaderName, stageOfPragma } from "./suffixes.ts";
+import { parseShaderName, stageOfText } from "./suffixes.ts";
 
 /** The one place where a file's settings become the arguments of a compile. */
 
@@ -78,7 +78,7 @@ export function prepareUnit(project: Project, unit: Unit, context: UnitContext =
   }));
   const options: CheckOptions = {
     name: path,
-    stage: unit.stage ?? namedStage ?? settings.stage ?? stageOfPragma(text),
+    stage: unit.stage ?? namedStage ?? settings.stage ?? stageOfText(text),
     library: unit.library ?? settings.library ?? (namedStage === undefined ? undefined : false),
     defines: { ...settings.defines, ...unit.defines, ...variant },
     env: settings.env,

@@ -25,6 +25,11 @@ export const WARNING_CODES: readonly string[] = [
   "verify-skipped",
 ];
 
+/** Whether it is lint's, at whatever level. */
+export function isAdvice({ code }: Diagnostic): boolean {
+  return LINT_CODES.some((each) => each === code);
+}
+
 /**
  * A warning takes its level from the settings of the file of `paths` that it stands in, or else of the first. An
  * included package gets no warnings, and an error stays an error.

@@ -62,9 +62,15 @@ function errorsOf({ result }: Attempt<Verdict>): Diagnostic[] {
 /** An error that ends the compile hides all after it, so it is not to be preferred for being alone. */
 const FATAL_CODES = ["bad-version", "misplaced-version", "missing-include"];
 
+/** For choosing among ways to complete a shader: 0 if there is no error, and the less the better. */
+export function weightOfErrors(diagnostics: readonly Diagnostic[]): number {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  return errors.reduce((sum, { code }) => sum + (FATAL_CODES.includes(code) ? 1000 : 1), 0);
+}
+
 /** How badly the flavour fits. */
-export function misfitOf(attempt: Attempt<Verdict>): number {
-  return errorsOf(attempt).reduce((sum, { code }) => sum + (FATAL_CODES.includes(code) ? 1000 : 1), 0);
+export function misfitOf({ result }: Attempt<Verdict>): number {
+  return weightOfErrors(result.diagnostics);
 }
 
 function compileOnce<Result extends Verdict>(

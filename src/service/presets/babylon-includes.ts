@@ -28,8 +28,9 @@ function chunkName(name: string): string {
 /** A search is a regular expression. One that repeats could take for ever, and is taken as plain text. */
 function replaceEach(text: string, search: string, replacement: string): string {
   if (search === "") return text;
-  if (/^[\w .^$\\|]+$/.test(search) && !search.endsWith("\\"))
+  if (/^[\w .^$\\|]+$/.test(search) && !search.endsWith("\\")) {
     return text.replace(new RegExp(search, "g"), replacement);
+  }
   return text.replaceAll(search.replace(/\\(\W)/g, "$1"), () => replacement);
 }
 

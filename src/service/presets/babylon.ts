@@ -82,7 +82,8 @@ export function babylon(subject: Subject): Flavour[] {
   if (subject.stage === "vertex") return [flavour(subject, VERTEX_RENAMES, true)];
   const flavours = [flavour(subject, [...FRAGMENT_RENAMES, OUTPUT], true)];
   // Babylon declares no output if the shader, or one of its includes, has its own.
-  if (/\blayout\b|#include|GL_EXT_draw_buffers/.test(subject.code))
+  if (/\blayout\b|#include|GL_EXT_draw_buffers/.test(subject.code)) {
     flavours.push(flavour(subject, FRAGMENT_RENAMES, true));
+  }
   return flavours;
 }

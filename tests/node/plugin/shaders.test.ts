@@ -237,6 +237,14 @@ describe("targets", () => {
     expect(layout).toMatchObject({ attributes: [{ name: "p" }], uniforms: [{ name: "b" }] });
   });
 
+  test("?wgsl follows the config's options and levels", async () => {
+    const points = { "p.vert": "uniform vec4 at;\nvoid main() { gl_Position = at; gl_PointSize = 2.0; }" };
+    const config = { wgsl: { groups: { uniforms: 1 } }, warnings: { "*": "off" } };
+    expect((await bundle(points, {}, "?wgsl")).warnings).toHaveLength(1);
+    const { layout, warnings } = await bundle({ ...points, "tepui.config.json": JSON.stringify(config) }, {}, "?wgsl");
+    expect([layout.uniforms[0].group, warnings]).toEqual([1, []]);
+  });
+
   test.each([
     ["?reflct", "did you mean `reflect`?"],
     ["?with=./none.vert&reflect", "cannot find the shader `./none.vert`"],

@@ -1,12 +1,13 @@
 import { minifySource } from "../../../api/minify.ts";
 import { type Diagnostic, hasErrors } from "../../../base/diagnostics.ts";
 import type { IncludeResolver } from "../../../front/preprocess/includes.ts";
-import { LINT_CODES } from "../../../passes/lint/codes.ts";
 import { isEngineInclude } from "../../../service/presets/names.ts";
+import { withDefines } from "../../embedded/defines.ts";
 import { importFaults } from "../../embedded/imports.ts";
 import { inlineImports } from "../../embedded/inline.ts";
-import { withDefines } from "../../plugin/text.ts";
+import { hasMain, scan } from "../../embedded/scan.ts";
 import { checkUnits } from "../../project/check.ts";
+import { isAdvice } from "../../project/warnings.ts";
 import { UsageError } from "../errors.ts";
 import { textOf } from "../inputs.ts";
 import { linkOptionsOf } from "../programs.ts";
@@ -30,7 +31,8 @@ const WHOLE_SHADER_FLAGS: readonly (keyof BuildFlags)[] = [
 function checkFlags({ flags, sources, settings }: Job): void {
   const flag = WHOLE_SHADER_FLAGS.find((each) => flags[each] !== undefined);
   if (flag !== undefined) {
-    const hint = settings.some(({ preset }) => preset) ? "if no engine completes it, pass --preset none" : undefined;
+    const mayHavePreset = settings.some((each) => each.preset || (each.isPresetOpen && each.engines().length > 0));
+    const hint = mayHavePreset ? "if no engine completes it, pass --preset none" : undefined;
     throw new UsageError(
       `${spelling(flag)} needs a whole shader, but ${sources[0].path} is to be completed later`,
       hint,
@@ -43,7 +45,7 @@ function checkFlags({ flags, sources, settings }: Job): void {
 
 /** A chunk cannot be checked by itself; nor can a shader with outside names, if no preset or prelude has them. */
 function isCheckable({ flags, sources, settings }: Job, texts: readonly string[]): boolean {
-  const isWhole = texts.every((text) => /\b(void\s+main|mainImage)\s*\(/.test(text));
+  const isWhole = texts.every((text) => hasMain(scan(text)));
   if (flags.keepDirectives) return isWhole && settings.every(({ hasEngine }) => hasEngine);
   return isWhole || sources.every(({ stage }, index) => stage !== undefined || settings[index].library);
 }
@@ -55,7 +57,7 @@ function check(job: Job): readonly Diagnostic[] {
   const units = sources.map(({ path, stage }, index) => ({ path, stage, text: texts[index] }));
   const { diagnostics } = checkUnits(toolchain.project, units, linkOptionsOf(flags), reads);
   // Advice is for `tepui check`, whatever its level.
-  return diagnostics.filter(({ code }) => !LINT_CODES.some((each) => each === code));
+  return diagnostics.filter((diagnostic) => !isAdvice(diagnostic));
 }
 
 function writeOne(job: Job, index: number): { readonly text: string; readonly diagnostics: Diagnostic[] } {
@@ -67,9 +69,9 @@ function writeOne(job: Job, index: number): { readonly text: string; readonly di
   const { mapped, relocate } = inlineImports(textOf(job.sources[index]), path, include);
   const faults = relocate(importFaults(mapped));
   const defined = withDefines(mapped, settings.defines);
-  if (faults.length > 0 || !(job.flags.minify || job.flags.keepDirectives))
-    return { text: defined.text, diagnostics: faults };
-  const { text, diagnostics } = minifySource(defined.text, { name: path });
+  const { minify, keepDirectives, keep } = job.flags;
+  if (faults.length > 0 || !(minify || keepDirectives)) return { text: defined.text, diagnostics: faults };
+  const { text, diagnostics } = minifySource(defined.text, { name: path, keep });
   // The lines that were added would shift the place of a fault.
   const unshifted = diagnostics.length === 0 ? [] : minifySource(mapped.text, { name: path }).diagnostics;
   return { text, diagnostics: unshifted.length === 0 ? diagnostics : relocate(unshifted) };

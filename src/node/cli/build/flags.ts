@@ -40,6 +40,7 @@ export interface BuildFlags extends ShaderFlags, LinkFlags, BatchFlags {
   quiet?: boolean;
 
   keepDirectives?: boolean;
+  keep?: string[];
   renameMap?: string;
   glslVersion?: string;
   layout?: string;
@@ -94,6 +95,11 @@ export function addBuildFlags(command: Command, targets: readonly string[]): Com
     .option("--verify", "run the source and the output on the CPU, and fail if they differ")
     .optionsGroup("GLSL:")
     .option("--keep-directives", "minify, but keep directives and outside names for an engine to complete")
+    .addOption(
+      new Option("--keep <text>", "as --keep-directives, and leave this text as written, for the app to search for")
+        .argParser(repeatable((text) => [text]))
+        .implies({ keepDirectives: true }),
+    )
     .addOption(
       new Option("--rename-map <file>", "minify the names that the host sees too, and list them here").implies({
         minify: true,

@@ -32,8 +32,9 @@ function translateWord(word: string): readonly string[] {
   for (const [prefix, flag] of PREFIXES) {
     if (word.startsWith(prefix)) return word === prefix ? [flag] : [flag, word.slice(prefix.length)];
   }
-  if (UNSUPPORTED.test(word))
+  if (UNSUPPORTED.test(word)) {
     throw new UsageError(`tepui has no ${word}`, "tepui build --help lists the flags of glslc that it takes");
+  }
   return [word];
 }
 

@@ -43,12 +43,11 @@ export class Job {
 
   /** Compiles and links, under `env` where the settings state none. */
   open(env?: Environment): OpenProgram {
-    const group = this.sources.map(inputOf);
-    const units = group.map((input, index) => {
-      const settings = { ...this.settings[index], env: this.settings[index].env ?? env };
-      return this.toolchain.compile(input, { reads: this.readsByFile[index], settings });
-    });
-    return this.toolchain.open(group, units);
+    const contexts = this.settings.map((settings, index) => ({
+      reads: this.readsByFile[index],
+      settings: { ...settings, env: settings.env ?? env },
+    }));
+    return this.toolchain.open(this.sources.map(inputOf), contexts);
   }
 
   /** The text of one file, with that of each file that it has included. */

@@ -44,8 +44,9 @@ export function programName(names: readonly string[]): string {
 /** The file for each leader; empty for standard output. */
 export function planOutputs(groups: readonly Sources[], flags: BuildFlags, target: Target): Map<Source, string> {
   const { output, outDir, layout, renameMap, depFile } = flags;
-  if ([output, outDir, layout, renameMap, depFile].includes(""))
+  if ([output, outDir, layout, renameMap, depFile].includes("")) {
     throw new UsageError("the name of the output is empty");
+  }
   if (layout !== undefined && groups.length > 1) {
     throw new UsageError(`--layout names one file, but there are ${groups.length} programs`, "pass --out-dir");
   }
@@ -57,8 +58,9 @@ export function planOutputs(groups: readonly Sources[], flags: BuildFlags, targe
     return new Map(leaders.map((leader) => [leader, basename(nameOf(leader)).replace(/\.glsl$/, "") + suffix]));
   }
   if (output === undefined || output === "-") {
-    if (flags.deps || depFile !== undefined)
+    if (flags.deps || depFile !== undefined) {
       throw new UsageError("-MD needs an output file to name", "pass -o, -c or --out-dir");
+    }
     return new Map();
   }
   if (leaders.length > 1) {
@@ -139,10 +141,12 @@ export function checkPlaces(files: readonly OutputFile[], sourcePaths: readonly 
   const taken = new Set<string>();
   for (const { path } of files) {
     const identity = identityOf(path);
-    if (sources.has(identity))
+    if (sources.has(identity)) {
       throw new UsageError(`the output would overwrite the source ${path}`, "write it somewhere else");
-    if (taken.has(identity) && !identity.startsWith("/dev/"))
+    }
+    if (taken.has(identity) && !identity.startsWith("/dev/")) {
       throw new UsageError(`two outputs would both be ${path}`, "pass --out-dir, or rename one");
+    }
     taken.add(identity);
   }
 }

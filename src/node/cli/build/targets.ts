@@ -42,7 +42,7 @@ export interface Target {
 }
 
 const glsl: Target = {
-  ownFlags: ["keepDirectives", "renameMap", "glslVersion", "targetEnv"],
+  ownFlags: ["keep", "keepDirectives", "renameMap", "glslVersion", "targetEnv"],
   suffix: () => "",
   async emit(program, options, { glslVersion, renameMap, targetEnv = "" }) {
     const { toGlsl } = await import("../../../api/glsl.ts");
@@ -80,11 +80,15 @@ const spirv: Target = {
 
 export const TARGETS: ReadonlyMap<string, Target> = new Map(Object.entries({ glsl, wgsl, spirv }));
 
+/** Such a file must not silently get GLSL. */
+const OTHER_LANGUAGE = /\.(hlsl|metal|msl|agal)$/i;
+
 /** As with glslc, a flag of SPIR-V is enough to ask for it. */
 function impliedTarget(flags: BuildFlags): string {
   const byName = [...TARGETS].find(([, { outputName }]) => outputName?.test(flags.output ?? ""));
   const asksForSpirv = spirv.ownFlags.some((flag) => flag !== "layout" && flags[flag] !== undefined);
-  return byName?.[0] ?? (asksForSpirv && flags.glslVersion === undefined ? "spirv" : "glsl");
+  const other = OTHER_LANGUAGE.exec(flags.output ?? "")?.[1].toLowerCase();
+  return byName?.[0] ?? other ?? (asksForSpirv && flags.glslVersion === undefined ? "spirv" : "glsl");
 }
 
 /** Refuses the flags that the target would ignore. */
@@ -97,8 +101,8 @@ export function targetOf(flags: BuildFlags): [name: string, target: Target] {
   }
   for (const [owner, { ownFlags }] of TARGETS) {
     const stray = ownFlags.find((flag) => flags[flag] !== undefined && !target.ownFlags.includes(flag));
-    if (stray !== undefined)
-      throw new UsageError(`${spelling(stray)} is not for ${name}`, `it is for --target ${owner}`);
+    if (stray === undefined) continue;
+    throw new UsageError(`${spelling(stray)} is not for ${name}`, `it is for --target ${owner}`);
   }
   return [name, target];
 }

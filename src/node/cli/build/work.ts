@@ -1,6 +1,7 @@
 import type { OptimizeOptions } from "../../../api/lowered.ts";
 import type { Program } from "../../../api/program.ts";
-import { variantsOf } from "../../project/project.ts";
+import { isVaried } from "../../project/project.ts";
+import { rootOf } from "../../typings/own.ts";
 import type { Sources } from "../batch.ts";
 import { asUsage } from "../errors.ts";
 import { textOf } from "../inputs.ts";
@@ -28,7 +29,6 @@ function openFor(job: Job, target: Target): OpenProgram {
 
 /** A uniform is fixed in the programs that have it. */
 function fixedIn({ reflection }: Program, { fixUniform = [] }: BuildFlags): [string, FixedValue][] {
-  const rootOf = (name: string): string => name.replace(/[[.].*/, "");
   return fixUniform.filter(([name]) => reflection.uniforms.some((uniform) => rootOf(uniform.name) === rootOf(name)));
 }
 
@@ -61,8 +61,7 @@ async function buildWhole(job: Job, target: Target, opened: OpenProgram): Promis
 
 /** Whether the GLSL to write is a part of a shader, which an engine or an including file completes. */
 function isPart({ flags, sources, settings }: Job): boolean {
-  const isVaried = variantsOf(settings).some((variant) => Object.keys(variant).length > 0);
-  const mayChange = isVaried || settings.some(({ library }) => library);
+  const mayChange = settings.some((each) => isVaried(each) || each.library);
   if (flags.keepDirectives || (flags.minify && mayChange)) return true;
   return settings.some(({ hasEngine }) => hasEngine) || sources.some(({ stage }) => stage === undefined);
 }
@@ -75,7 +74,8 @@ export function createWork(flags: BuildFlags): Work<Sources, Built> {
     const job = new Job(toolchain, flags, sources);
     if (name !== "glsl") return buildWhole(job, target, openFor(job, target));
     const opened = isPart(job) ? undefined : job.open();
-    // Shadertoy's code, or a library with no version, compiles only with text that must not be written.
+    // Code for Shadertoy or for the package's engine, or a library with no version, compiles
+    // only with text that must not be written.
     const wasCompleted = opened?.program.ok && opened.units.some(({ checked }) => !checked.asWritten);
     if (opened !== undefined && !wasCompleted) return buildWhole(job, target, opened);
     const { buildAsSource } = await import("./as-source.ts");

@@ -1,7 +1,9 @@
 import type { Diagnostic } from "../../../base/diagnostics.ts";
 import { isScript } from "../../embedded/marks.ts";
 import { checkUnits } from "../../project/check.ts";
+import type { Project } from "../../project/project.ts";
 import type { Reads } from "../../project/reader.ts";
+import type { Unit } from "../../project/units.ts";
 import type { Sources } from "../batch.ts";
 import { withFlags } from "../errors.ts";
 import { textOf } from "../inputs.ts";
@@ -19,16 +21,25 @@ export interface CheckResult {
   readonly reads: Reads;
 }
 
+/** Most runs meet no script and no piece, and do not load what those need. */
+async function check(project: Project, units: readonly Unit[], flags: CheckFlags): Promise<Omit<CheckResult, "files">> {
+  const [first] = units;
+  if (isScript(first.path)) {
+    const { checkScript } = await import("../../project/script.ts");
+    return withFlags(() => checkScript(project, first.path, first.text));
+  }
+  const result = withFlags(() => checkUnits(project, units, linkOptionsOf(flags)));
+  if (result.ok) return result;
+  const { orAsStatements } = await import("../../project/pieces.ts");
+  return orAsStatements(project, first, result);
+}
+
 /** Checks one program, or one script. */
 export function createWork(flags: CheckFlags): Work<Sources, CheckResult> {
   const project = projectOf(flags);
   return async (group) => {
     const units = group.map((source) => ({ path: source.path, stage: source.stage, text: textOf(source) }));
-    const [{ path, text }] = units;
-    const scripts = isScript(path) ? await import("../../project/script.ts") : undefined;
-    const { ok, diagnostics, reads } = withFlags(
-      () => scripts?.checkScript(project, path, text) ?? checkUnits(project, units, linkOptionsOf(flags)),
-    );
+    const { ok, diagnostics, reads } = await check(project, units, flags);
     return { files: pathsOf(group), ok, diagnostics, reads };
   };
 }

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { printable } from "../../../base/format.ts";
 import { didYouMean } from "../../../base/suggest.ts";
 import { countOf } from "../../../base/words.ts";
+import { hasMain, scan } from "../../embedded/scan.ts";
 import type { Project } from "../../project/project.ts";
 import { isGlslFile } from "../../project/suffixes.ts";
 import { Batch, type Sources } from "../batch.ts";
@@ -39,7 +40,7 @@ async function findBuilt(paths: readonly string[], flags: BuildFlags, project: P
   const sources = await findSources(paths, { project, stage, outputFolder: outDir, alsoWants });
   for (const source of sources.filter((each) => each.stage === undefined)) {
     const { hasEngine, library } = settingsOf(project, source.path);
-    const isChunk = (library || isGlslFile(source.path)) && !/\bvoid\s+main\s*\(/.test(textOf(source));
+    const isChunk = (library || isGlslFile(source.path)) && !hasMain(scan(textOf(source)));
     if (targetOf(flags)[0] !== "glsl" || !(keepDirectives || hasEngine || isChunk)) throw unknownStage(source.path);
   }
   return sources;
@@ -101,10 +102,8 @@ async function buildAll(sources: Sources, flags: BuildFlags, batch: Batch<Built>
   checkFixedUniforms(flags, results);
   const outputs = { groups, results, plan };
   const files = filesOf(outputs, flags, target);
-  checkPlaces(
-    files,
-    results.flatMap((built) => built.sources),
-  );
+  const sourcePaths = results.flatMap((built) => built.sources);
+  checkPlaces(files, sourcePaths);
   writeFiles(files);
   const written = files.map(({ path }) => path);
   if (report.isJson) return report.finish("", { programs, written });

@@ -1,18 +1,18 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { countOf } from "../../../base/words.ts";
-import { isScript, mayEmbed } from "../../embedded/marks.ts";
+import { isScript, mayEmbed, mayHaveMain } from "../../embedded/marks.ts";
 import { alone } from "../../project/groups.ts";
-import { CONFIG_NAME, type Project } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
 import { isGlslFile } from "../../project/suffixes.ts";
 import { Batch, type Sources } from "../batch.ts";
 import { type CheckFlags, type CheckResult, createWork } from "../check/work.ts";
-import { findSources, unknownStage } from "../inputs.ts";
+import { findSources, type Source, unknownStage } from "../inputs.ts";
 import { addBatchFlags, addLinkFlags, addShaderFlags } from "../options.ts";
 import { groupInputs } from "../programs.ts";
 import { jsonText, Report } from "../report.ts";
 import { projectOf, settingsOf } from "../settings.ts";
-import { colorsOf, printMessage, printResult } from "../terminal.ts";
+import { colorsOf, printResult } from "../terminal.ts";
 
 export function define(command: Command): void {
   command
@@ -36,14 +36,21 @@ async function findChecked(paths: readonly string[], flags: CheckFlags, project:
   return sources;
 }
 
-/** A `.glsl` file that another one includes may lean on what that declares, so it is checked only there. */
-async function checkAll(sources: Sources, flags: CheckFlags, batch: Batch<CheckResult>): Promise<CheckResult[]> {
+/** A piece that another file includes may lean on what that declares, so it is checked only there. */
+async function checkAll(
+  sources: Sources,
+  flags: CheckFlags,
+  project: Project,
+  batch: Batch<CheckResult>,
+): Promise<CheckResult[]> {
   const scripts = sources.filter(({ path }) => isScript(path));
   const shaders = sources.filter(({ path }) => !isScript(path));
   const groups = [...(shaders.length === 0 ? [] : groupInputs(shaders, flags, false)), ...alone(scripts)];
-  const mayBePiece = (group: Sources): boolean => group.every(({ path, isNamed }) => !isNamed && isGlslFile(path));
+  const mayBePiece = ({ path, isNamed }: Source): boolean =>
+    !isNamed && !isScript(path) && (isGlslFile(path) || !mayHaveMain(project.read(path) ?? ""));
+  const pieces = new Set(groups.filter((group) => group.every(mayBePiece)));
 
-  const wholes = await batch.run(groups.filter((group) => !mayBePiece(group)));
+  const wholes = await batch.run(groups.filter((group) => !pieces.has(group)));
   const included = new Set<string>();
   const noteIncludes = ({ files, reads }: CheckResult): void => {
     for (const path of reads.files) {
@@ -52,9 +59,7 @@ async function checkAll(sources: Sources, flags: CheckFlags, batch: Batch<CheckR
   };
   const isIncluded = (path: string): boolean => included.has(resolve(path));
   wholes.forEach(noteIncludes);
-  const rest = await batch.run(
-    groups.filter((group) => mayBePiece(group) && !group.every(({ path }) => isIncluded(path))),
-  );
+  const rest = await batch.run([...pieces].filter((group) => !group.every(({ path }) => isIncluded(path))));
 
   // Whoever includes a file has read all that it reads, and so comes first; of files in a cycle, one stays.
   const kept = rest
@@ -67,22 +72,9 @@ async function checkAll(sources: Sources, flags: CheckFlags, batch: Batch<CheckR
   return [...wholes, ...kept].sort((a, b) => (a.files[0] < b.files[0] ? -1 : 1));
 }
 
-/** Under no config, a name that nothing declares may well be the engine's. */
-async function suggestPreset(results: readonly CheckResult[], project: Project): Promise<void> {
-  const [path] = results.find(({ diagnostics }) => diagnostics.some(({ code }) => code === "undeclared"))?.files ?? [];
-  if (path === undefined) return;
-  const { hasEngine, configFile } = project.settingsFor(path);
-  if (hasEngine || configFile !== undefined) return;
-  const { enginesAround } = await import("../../plugin/workspace.ts");
-  const [engine] = enginesAround(resolve(path), process.cwd());
-  if (engine === undefined) return;
-  printMessage(`If ${engine} completes these shaders, pass --preset ${engine}, or set "preset" in ${CONFIG_NAME}.\n`);
-}
-
 async function reportOn(results: readonly CheckResult[], fileCount: number, flags: CheckFlags): Promise<number> {
   const report = new Report(flags);
   for (const result of results) report.add(result);
-  if (!report.isJson && flags.preset === undefined) await suggestPreset(results, projectOf(flags));
   if (flags.format === "sarif") {
     const { sarifOf } = await import("../sarif.ts");
     printResult(jsonText(sarifOf(report.diagnostics)));
@@ -99,6 +91,6 @@ export async function run(paths: string[], flags: CheckFlags): Promise<number> {
   const batch = new Batch({ name: "check", flags, work: createWork(flags) });
   const find = (): Promise<Sources> => findChecked(paths, flags, project);
   const round = async (sources: Sources): Promise<number> =>
-    reportOn(await checkAll(sources, flags, batch), sources.length, flags);
+    reportOn(await checkAll(sources, flags, project, batch), sources.length, flags);
   return flags.watch ? batch.watch(find, round) : round(await find());
 }

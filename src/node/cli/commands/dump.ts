@@ -34,7 +34,9 @@ async function dumpLowered(program: Program, print: (module: SsaModule) => strin
 
 /** The file's own text: of what an engine adds, only the chunks that it includes are here. */
 function dumpPreprocessed(toolchain: Toolchain, input: Input): Dump {
-  const { source, options, relocate } = prepareUnit(toolchain.project, ...toolchain.unitOf(input));
+  const [settings] = toolchain.open([input]).settings;
+  const unit = toolchain.unitOf(input, settings);
+  const { source, options, relocate } = prepareUnit(toolchain.project, unit, { settings, variant: {} });
   const { preset: _preset, prelude: _prelude, chunks, include, ...plain } = options;
   const orChunk: IncludeResolver = (path, from, isAngled) => {
     const chunk = isAngled ? chunks?.(path) : undefined;
@@ -68,7 +70,7 @@ const STEPS: Readonly<Record<string, Dumper>> = {
   preprocess: (toolchain, group) => group.map((input) => dumpPreprocessed(toolchain, input)),
   tree: (toolchain, group) =>
     group.map((input) => {
-      const { checked, relocate } = toolchain.compile(input);
+      const [{ checked, relocate }] = toolchain.open([input]).units;
       const module = unitOf(checked.shader)?.module;
       return { ok: checked.ok, diagnostics: relocate(checked.diagnostics), text: module ? dumpModule(module) : "" };
     }),

@@ -30,16 +30,12 @@ export function define(command: Command): void {
 
 function typedProgram(toolchain: Toolchain, group: Group, name: string, report: Report): TypedProgram {
   const settings = group.map(({ path }) => settingsOf(toolchain.project, path));
+  const preludes = settings.flatMap(({ prelude }) => prelude);
   const reflections = variantsOf(settings).map((variant) => {
-    const { program } = toolchain.open(
-      group,
-      group.map((input) => toolchain.compile(input, { variant })),
-    );
+    const contexts = group.map(() => ({ variant }));
+    const { program } = toolchain.open(group, contexts);
     report.add(program);
-    return ownReflection(
-      program,
-      settings.flatMap(({ prelude }) => prelude),
-    );
+    return ownReflection(program, preludes);
   });
   return { name, reflections };
 }

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../../../api/index.ts";
 import { decodeSource } from "../../../base/decode.ts";
 import { SHADERTOY_INPUTS } from "../../../service/presets/shadertoy.ts";
+import { blankComments } from "../../../service/presets/text.ts";
 
 /** Makes a whole fragment shader of a file that has Shadertoy's `mainImage` and no `main`. */
 
@@ -9,8 +10,8 @@ const COLOR = "tepui_color";
 export interface Shadertoy {
   /** The whole shader. The file's own lines keep their numbers. */
   readonly shader: Uint8Array;
-  /** The same without `main`, whose lines would take the blame for a brace or comment that the file leaves open. */
-  readonly library: Uint8Array;
+  /** The same with an empty `main` first, which cannot take the blame for a brace or comment that is left open. */
+  readonly uncalled: Uint8Array;
   /** Moves what is said of our `main` to where the file first names `mainImage`. */
   relocate(diagnostic: Diagnostic): Diagnostic;
 }
@@ -38,14 +39,10 @@ function placeOfMainImage(text: string, code: string): Partial<Diagnostic> {
 
 const LEADING_DIRECTIVE = /^[ \t]*#[ \t]*(version|extension)\b.*/gm;
 
-function withoutComments(text: string): string {
-  return text.replace(/\/\/.*|\/\*[\s\S]*?(\*\/|$)/g, (comment) => comment.replace(/[^\n]/g, " "));
-}
-
 /** `undefined` for any other file. */
 export function completeShadertoy(bytes: Uint8Array): Shadertoy | undefined {
   const text = decodeSource(bytes).replace(/^\ufeff/, "");
-  const code = withoutComments(text);
+  const code = blankComments(text);
   if (!/\bmainImage\b/.test(code) || /\bvoid\s+main\s*\(/.test(code)) return undefined;
 
   let body = text;
@@ -66,14 +63,13 @@ export function completeShadertoy(bytes: Uint8Array): Shadertoy | undefined {
     ...SHADERTOY_INPUTS.filter(([, name]) => !isOwn(name)).map(
       ([type, name, length = ""]) => `uniform ${type} ${name}${length};`,
     ),
-    // Desktop GLSL before 3.30 numbers the directive's own line.
-    version > 100 && version < 300 ? "#line 0" : "#line 1",
   ];
-  const library = `${header.join("\n")}\n${body}`;
-  const encoder = new TextEncoder();
+  // Desktop GLSL before 3.30 numbers the directive's own line.
+  const firstLine = version > 100 && version < 300 ? "#line 0" : "#line 1";
+  const afterHeader = (...lines: string[]): Uint8Array => new TextEncoder().encode([...header, ...lines].join("\n"));
   return {
-    shader: encoder.encode(`${library}\n\n${mainFor(version)}\n`),
-    library: encoder.encode(library),
+    shader: afterHeader(firstLine, body, "", mainFor(version), ""),
+    uncalled: afterHeader("void main() {}", firstLine, body),
     relocate: (diagnostic) =>
       diagnostic.sourceLine.includes(COLOR) ? { ...diagnostic, ...placeOfMainImage(text, code) } : diagnostic,
   };

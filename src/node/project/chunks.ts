@@ -2,7 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import { decodeSource } from "../../base/decode.ts";
 import type { ChunkSource } from "../../service/presets/flavour.ts";
 import { engineWithChunks, type PresetName } from "../../service/presets/names.ts";
-import { foldersUp, readBytes, statOf } from "../project/files.ts";
+import { foldersUp, readBytes, statOf } from "./files.ts";
 
 /** Reads an engine's chunks from the user's installed copy, as text: none of its code is run. */
 

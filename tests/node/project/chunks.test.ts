@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { ShaderChunk } from "../../../node_modules/three/src/renderers/shaders/ShaderChunk.js";
-import { installedChunks } from "../../../src/node/presets/chunks.ts";
+import { installedChunks } from "../../../src/node/project/chunks.ts";
 
 function installed(path, text) {
   const folder = mkdtempSync(join(tmpdir(), "tepui-"));
