@@ -27,7 +27,7 @@ async function spglsl(minify: boolean): Promise<Optimizer> {
   type Peer = { spglslAngleCompile(input: object): Promise<{ valid: boolean }> };
   const peer = await importPeer<Peer>("spglsl");
   return async ({ stage, source }) => {
-    const input = { mainSourceCode: source, mainFilePath: `shader.${stage.slice(0, 4)}`, compileMode: "Optimize" };
+    const input = { mainSourceCode: source, language: stage, compileMode: "Optimize" };
     return (await peer.spglslAngleCompile({ ...input, minify, mangle: minify })).valid;
   };
 }
