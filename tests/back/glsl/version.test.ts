@@ -56,6 +56,10 @@ describe("GLSL ES 3.00 draws the same as 1.00", () => {
       "float whole; float part = modf(x * 1.5, whole); color = vec4(mix(vec2(1, 2), vec2(x), bvec2(n > 2, isnan(x) || isinf(x))), whole, part);",
     ],
     [
+      "an array that hides another",
+      "float a[2] = float[](x, 1.0); { float a[2] = a; color = vec4(a[0], a[1], 0, 0); }",
+    ],
+    [
       "a plain switch",
       "switch (n) { default: color = vec4(9); break; case 1: case 2: { color = vec4(x); break; } case 5: color = vec4(3); }",
     ],
@@ -143,6 +147,19 @@ test("varyings that were paired by location, or in blocks, are paired by name", 
   const [, first, second] = /(\w+) = 1\.0;\s+(\w+) = 2\.0;/.exec(stages.vertex);
   expect(stages.fragment).toContain(`vec4(${second}, ${first}, V_uv)`);
   expect(stages.vertex).toContain(`flat out float ${first};`);
+});
+
+test("Vulkan GLSL leaves Vulkan for an old version, and OpenGL's keeps its pixel centres in it", () => {
+  const fragment = `#version 450\nlayout(constant_id = 0) const int N = 2; layout(push_constant) uniform P { vec4 a[N]; };
+    layout(location = 0) out vec4 c; void main() { c = a[N - 1]; }`;
+  const { stages, diagnostics } = translated({ fragment }, { version: "330" }, { env: "vulkan" });
+  expect(stages.fragment).not.toMatch(/constant_id|push_constant|std430/);
+  expect(diagnostics.map(({ code }) => code)).toEqual(["left-to-host", "left-to-host"]);
+  const centred =
+    "#version 330\nlayout(pixel_center_integer) in vec4 gl_FragCoord; out vec4 c; void main() { c = gl_FragCoord; }";
+  expect(translated({ fragment: centred }, { env: "vulkan" }).stages.fragment).toContain(
+    "c = gl_FragCoord - vec4(0.5, 0.5, 0.0, 0.0);",
+  );
 });
 
 test("what only the host can still do is a warning", () => {

@@ -15,7 +15,8 @@ import { createExpression, createFunction, createReference } from "../../../tree
 import type { Declaration, Declarator, Expression, Statement } from "../../../tree/nodes.ts";
 import { findExpression, findMain, hasEffects, rootVariable } from "../../../tree/queries.ts";
 import { type Cursor, visitStatements } from "../../../tree/visit.ts";
-import type { Translation } from "./context.ts";
+import { change, type Translation } from "./context.ts";
+import type { Renamer } from "./names.ts";
 
 /** Initializers, and the values of whole arrays, which each version allows in other places. */
 
@@ -50,9 +51,11 @@ class Initializers {
   /** What `main` must do first. */
   readonly startup: Statement[] = [];
   private readonly translation: Translation;
+  private readonly renamer: Renamer;
 
-  constructor(translation: Translation) {
+  constructor(translation: Translation, renamer: Renamer) {
     this.translation = translation;
+    this.renamer = renamer;
   }
 
   /** WebGL promises that a variable starts as zero, and nobody else does. */
@@ -85,6 +88,10 @@ class Initializers {
     if (!lacksArrays && !mustWait) return [];
     variable.flags &= ~Flag.const;
     declarator.initializer = null;
+    // An initializer still sees what its variable is about to hide, and an assignment does not.
+    const isHidden = ({ kind, ref }: Expression): boolean =>
+      (kind === "variable" || kind === "call" || kind === "builtin") && ref.name === variable.name;
+    if (findExpression(initializer, isHidden) !== null) change(variable, { name: this.renamer.fresh(variable.name) });
     return assignments(translation, createReference(variable, variable), initializer);
   }
 
@@ -124,8 +131,8 @@ function runFirst({ module }: Translation, body: Statement[]): void {
   if (!isLast) module.statements.push(definition);
 }
 
-export function adaptInitializers(translation: Translation): void {
-  const initializers = new Initializers(translation);
+export function adaptInitializers(translation: Translation, renamer: Renamer): void {
+  const initializers = new Initializers(translation, renamer);
   visitStatements(translation.module.statements, {
     leaveStatement(statement, cursor) {
       if (statement.kind === "declaration") initializers.declaration(statement, cursor);

@@ -47,11 +47,13 @@ function adaptResource(translation: Translation, variable: Variable): void {
     }
     const own = source.webgl ? "std140" : effectivePacking(variable, source);
     // The host must ask where the members of the other two lie, so any layout will do.
-    const packing = (own === "shared" || own === "packed") && (bare.webgl || bare.vulkan) ? "std140" : own;
+    let packing = (own === "shared" || own === "packed") && (bare.webgl || bare.vulkan) ? "std140" : own;
+    // Its warning tells the host.
+    if (variable.layout.push_constant && !bare.vulkan) packing = "std140";
     if (packing !== "shared") variable.layout = { ...variable.layout, packing };
   }
   if (!bare.vulkan) {
-    dropForHost(translation, variable, "push_constant", "it is a uniform block now");
+    dropForHost(translation, variable, "push_constant", "it is a std140 uniform block now");
     if (variable.layout.set === 0) variable.layout = { ...variable.layout, set: undefined };
     dropForHost(translation, variable, "set", "OpenGL has one row of bindings for each kind of resource");
   }

@@ -41,12 +41,18 @@ function versionFor({ dialect }: Module, target: VersionTarget): Version {
   return { number, profile: profile === "core" && number < 140 ? "compatibility" : profile };
 }
 
+/** Nobody asks for Vulkan GLSL in a version that has no `binding` of its own. */
+function staysInVulkan(source: Dialect, version: Version): boolean {
+  const hasBindings = version.profile === "es" || version.number >= 420;
+  return isVulkanVersion(version) && (hasBindings || version.number === source.version.number);
+}
+
 /** With no extension switched on. */
 export function bareDialect(module: Module, target: VersionTarget): Dialect {
   const { dialect } = module;
   const version = versionFor(module, target);
   let env = target.env ?? defaultEnvironment(version);
-  if (target.env === undefined && dialect.vulkan && isVulkanVersion(version)) env = "vulkan";
+  if (target.env === undefined && dialect.vulkan && staysInVulkan(dialect, version)) env = "vulkan";
   else if (target.env === undefined && version.profile === "es" && dialect.env === "gles") env = "gles";
   else if (
     target.env === undefined &&
@@ -68,7 +74,8 @@ export function isSameLanguage(a: Dialect, b: Dialect): boolean {
 export function possibleExtensions(source: Dialect, target: Dialect): string[] {
   const own = [...source.requested.keys()].map((name) => name.slice("GL_".length));
   const clipping = target.webgl ? ["ANGLE_clip_cull_distance"] : [];
-  const names = [...new Set([...own, ...HELPFUL_EXTENSIONS, ...clipping])];
+  const placing = target.vulkan ? ["ARB_shading_language_420pack", "ARB_separate_shader_objects"] : [];
+  const names = [...new Set([...own, ...HELPFUL_EXTENSIONS, ...clipping, ...placing])];
   const isSuperseded = (name: string): boolean =>
     REWRITTEN.test(name) || (SUPERSEDED.test(name) && target.offers("300es"));
   // Only browsers have ANGLE's, and Vulkan has instancing under other names.

@@ -17,7 +17,7 @@ import { Renamer, renameDeclarations } from "./names.ts";
 import { Recompiler } from "./recompile.ts";
 import { rewriteSwitches } from "./switches.ts";
 import { bareDialect, isSameLanguage, type VersionTarget } from "./target.ts";
-import { gatherLooseUniforms, giveBindings, giveLocations, withPlainHandles } from "./vulkan.ts";
+import { adaptCoordinates, gatherLooseUniforms, giveBindings, giveLocations, withPlainHandles } from "./vulkan.ts";
 
 export interface Translated {
   /** The new trees, linked, with their own reflection; `null` if there are errors. */
@@ -119,9 +119,10 @@ function rewriteStages(
     rewriteExpressions(translation);
     if (!translation.has(Feature.modern)) rewriteSwitches(translation);
     adaptColors(translation, locations);
-    adaptInitializers(translation);
+    adaptInitializers(translation, renamer);
     if (becomesVulkan) {
       gatherLooseUniforms(translation);
+      adaptCoordinates(translation);
       giveLocations(translation, locations);
     }
     adaptInterface(translation);

@@ -1,8 +1,10 @@
+import type { Span } from "../../../base/sources.ts";
 import { Flag, NO_LAYOUT } from "../../../lang/qualifiers.ts";
 import {
   type Field,
   hasFields,
   innermost,
+  isTexture,
   type StructType,
   structType,
   Trait,
@@ -14,9 +16,10 @@ import { countersToBuffers } from "../../../passes/legalize/counter-buffers.ts";
 import { flattenHandles } from "../../../passes/legalize/flatten-handles.ts";
 import { bindHandleParameters } from "../../../passes/legalize/handle-parameters.ts";
 import { subroutinesToIndices } from "../../../passes/legalize/subroutine-indices.ts";
+import { constantExpression } from "../../../ssa/constants.ts";
 import { lowerStage } from "../../../ssa/program.ts";
 import { raise } from "../../../ssa/raise/module.ts";
-import { declarationOf, memberOf, UNWRITTEN } from "../../../ssa/raise/trees.ts";
+import { binaryOf, declarationOf, memberOf, UNWRITTEN } from "../../../ssa/raise/trees.ts";
 import { createReference, createVariable } from "../../../tree/create.ts";
 import type { Expression, Module, Statement, Variable } from "../../../tree/nodes.ts";
 import type { Translation } from "./context.ts";
@@ -94,6 +97,22 @@ export function gatherLooseUniforms(translation: Translation): void {
   );
   translation.prepend([...definitions, declarationOf(block, null)]);
   module.globals.unshift(block);
+}
+
+/** Vulkan has pixel centres only at halves, and no textures that are addressed in texels. */
+export function adaptCoordinates(translation: Translation): void {
+  for (const variable of translation.module.globals) {
+    const inner = innermost(variable.type);
+    if (isTexture(inner) && inner.shape.dimension === "2DRect" && variable.flags & Flag.Used) {
+      translation.refuse(variable, "it has no rectangle textures", "`toSpirv` turns them into 2D ones");
+    }
+  }
+  const coordinate = translation.module.globals.find(({ layout }) => layout.pixel_center_integer);
+  if (coordinate === undefined) return;
+  const { type } = coordinate;
+  const shifted = (use: Span): Expression =>
+    binaryOf(type, "-", createReference(coordinate, use), constantExpression(type, [0.5, 0.5, 0, 0]));
+  translation.replaceVariables(new Map([[coordinate, shifted]]));
 }
 
 /** `locations` has the linker's. */
