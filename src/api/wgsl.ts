@@ -30,7 +30,7 @@ function numberBelow(end: number): OptionCheck {
 }
 
 function checkSettings(options: WgslOptions, reflection: Reflection | null): void {
-  const [group, binding] = [numberBelow(32), numberBelow(65536)];
+  if (isRecord(options) && Object.keys(options).length === 0) return;
   checkOptions("toWgsl", options, {
     ...OPTIMIZE_CHECKS,
     coordinates: oneOf(["texture", "canvas", "native"]),
@@ -39,6 +39,7 @@ function checkSettings(options: WgslOptions, reflection: Reflection | null): voi
     maxVaryings: numberBelow(1024),
   });
   if (options.groups === undefined && options.resources === undefined) return;
+  const [group, binding] = [numberBelow(32), numberBelow(65536)];
   const checkPart = (path: string, part: unknown, checks: Record<string, OptionCheck>): void => {
     try {
       checkOptions("toWgsl", part, checks);

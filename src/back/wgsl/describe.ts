@@ -115,6 +115,7 @@ function membersOf(
       matrixStride: element.kind === "matrix" ? matrixStride(element, packing, rowMajor) : 0,
       rowMajor: element.kind === "matrix" && rowMajor,
     };
+    if (initial.length === 0) return member;
     const scalars = initial.slice(firstScalar, firstScalar + type.size);
     return scalars.some((scalar) => scalar !== 0) ? { ...member, initial: scalars } : member;
   });
@@ -139,7 +140,8 @@ export function describeResources(
   const { layout } = demands;
   const hasInitial = loose.some(({ name, constant }) => constant !== null || name.startsWith("gl_"));
   const entries = resources.map(entryOf);
-  for (const [index, resource] of resources.entries()) {
+  for (let index = 0; index < resources.length; index++) {
+    const resource = resources[index];
     const { name, variable, group, binding, bufferType, size, format } = resource;
     const { sampler } = entries[index];
     while (layout.bindGroups.length <= group) layout.bindGroups.push([]);

@@ -164,8 +164,7 @@ export function translate(
   if (findings.hasErrors) return null;
   describeResources(all, members, modules[0].dialect.vulkan, demands);
   const placed = new Set(layout.uniforms.map(({ name }) => name));
-  const isUnused = ({ name, type }: ReflectedUniform): boolean =>
-    !placed.has(name) && !/sampler|image|texture|atomic/.test(type);
+  const isUnused = ({ name, binding }: ReflectedUniform): boolean => binding < 0 && !placed.has(name);
   layout.unusedUniforms = program.reflection.uniforms.filter(isUnused).map(({ name }) => name);
   const texts = stages.map((stage, index) => printStage(stage, prepared[index].attributes, program, demands, minifies));
   if (findings.hasErrors) return null;
