@@ -1,15 +1,16 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { closeChromium } from "./checkers/chromium.ts";
 import { defaultDataFolder, skipsAreForbidden } from "./environment.ts";
 import { runAndReport } from "./harness/report.ts";
 import { defaultSeed, type Plan, planSuite } from "./harness/run.ts";
 import type { Suite } from "./harness/suite.ts";
-import { suites } from "./suites/index.ts";
+import { halves, suites } from "./suites/index.ts";
 
 interface Flags {
   readonly suite?: string[];
+  readonly half?: "1" | "2";
   readonly filter?: string;
   readonly seed: number;
   readonly verbose: boolean;
@@ -25,6 +26,11 @@ const command = new Command("npm run conformance --")
   .description("Runs the conformance suites, and fails on any failure that is not a known one.")
   .argument("[folder]", "the test data (default: ../shared)")
   .option("--suite <name>", "run this suite, or all that start with NAME-; repeatable", collect)
+  .addOption(
+    new Option("--half <number>", "run one half of the suites; the two can run at once")
+      .choices(["1", "2"])
+      .conflicts("suite"),
+  )
   .option("--filter <text>", "run the tests whose id contains the text")
   .option("--verbose", "print every failure with its place and details", false)
   .option("--show", "print the sources of the selected tests instead of running them", false)
@@ -69,7 +75,8 @@ async function main(folder: string | undefined, flags: Flags): Promise<boolean> 
   // npm runs scripts in the package's folder, but the user's path is relative to where they typed it.
   const dataFolder = folder === undefined ? defaultDataFolder : resolve(process.env.INIT_CWD ?? ".", folder);
   const selection = { ...flags, dataFolder };
-  const plans = selectSuites(flags.suite)
+  const selected = flags.half === undefined ? selectSuites(flags.suite) : halves[Number(flags.half) - 1];
+  const plans = selected
     .map((suite) => planSuite(suite, selection))
     .filter((plan) => plan.tests.length > 0 || plan.allIds === undefined);
   if (plans.length === 0) throw new Error(`no test's id contains "${flags.filter}"`);

@@ -14,6 +14,8 @@ export interface ReportOptions extends Selection {
 }
 
 const mostListed = 10;
+/** A suite that takes this long says so, for whoever must fit CI into its time. */
+const slowSeconds = 10;
 
 /** Returns whether there was neither a regression nor a forbidden skip. */
 export async function runAndReport(plans: readonly Plan[], options: ReportOptions): Promise<boolean> {
@@ -25,8 +27,11 @@ export async function runAndReport(plans: readonly Plan[], options: ReportOption
     const { name } = plan.suite;
     const file = join(options.knownFailuresFolder, `${name}.tsv`);
     const known = readKnownFailures(file);
+    const startedAt = performance.now();
     const results = await runPlan(plan, (done) => options.progress(`${name} ${done}/${plan.tests.length}`));
     options.progress("");
+    const seconds = Math.round((performance.now() - startedAt) / 1000);
+    if (seconds >= slowSeconds) options.print(`${name} took ${seconds} s`);
 
     const comparison = compareWithKnown(results, known, options.seed === defaultSeed ? plan.allIds : undefined);
     const failures = results.filter((result) => result.outcome.status === "fail");

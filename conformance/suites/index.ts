@@ -16,6 +16,7 @@ import { piglitCompile } from "./piglit-compile.ts";
 import { piglitExecuteLinks, piglitLink } from "./piglit-link.ts";
 import { piglitMesa } from "./piglit-mesa.ts";
 import { piglitReflection } from "./piglit-reflection.ts";
+import { playground } from "./playground.ts";
 import { reprintedDeqp, reprintedPiglit, reprintedVulkan } from "./reprinted.ts";
 import { sampling } from "./sampling.ts";
 import { spirvSuites } from "./spirv/index.ts";
@@ -26,8 +27,8 @@ import { vulkan } from "./vulkan.ts";
 import { webGlEdges } from "./webgl-edges.ts";
 import { wgslSuites } from "./wgsl/index.ts";
 
-/** In the order of the table. */
-export const suites: readonly Suite[] = [
+/** The front end, the executor, the package and its tools. Only these build dist/ or install anything. */
+const firstHalf: readonly Suite[] = [
   corpusBuild,
   corpusReflection,
   corpusPrinted,
@@ -56,6 +57,13 @@ export const suites: readonly Suite[] = [
   reprintedVulkan,
   packaged,
   dist,
+  ...enginesSuites,
+  ...toolsSuites,
+  playground,
+];
+
+/** All that goes by way of the SSA form to another text or target. */
+const secondHalf: readonly Suite[] = [
   ssaCorpus,
   ssaDeqp,
   ssaPiglit,
@@ -66,7 +74,11 @@ export const suites: readonly Suite[] = [
   ...optimizeSuites,
   ...wgslSuites,
   ...spirvSuites,
-  ...enginesSuites,
-  ...toolsSuites,
   ...debugSuites,
 ];
+
+/** The two can run at the same time. */
+export const halves: readonly (readonly Suite[])[] = [firstHalf, secondHalf];
+
+/** In the order of the table. */
+export const suites: readonly Suite[] = halves.flat();
