@@ -1,5 +1,6 @@
 import { type Diagnostic, hasErrors } from "../../base/diagnostics.ts";
 import { checkUnits } from "../project/check.ts";
+import { orAsStatements } from "../project/pieces.ts";
 import { createReads, type Reads } from "../project/reader.ts";
 import { checkScript } from "../project/script.ts";
 import { parseShaderName } from "../project/suffixes.ts";
@@ -31,6 +32,15 @@ function checkProgram(workspace: Workspace, path: string, reads: Reads): Check {
   return { diagnostics, reads, paths: units.map((unit) => unit.path) };
 }
 
+/** A piece that no shader includes may be statements, which an app puts inside a function. */
+function checkAlone(workspace: Workspace, path: string): Check {
+  const { project } = workspace;
+  const reads = createReads();
+  const unit = { path, text: project.read(path, reads) ?? "" };
+  const { diagnostics } = orAsStatements(project, unit, checkUnits(project, [unit], undefined, reads));
+  return { diagnostics, reads, paths: [path] };
+}
+
 function isWhole(workspace: Workspace, path: string): boolean {
   return parseShaderName(path) !== undefined || /\bvoid\s+main(Image)?\s*\(/.test(workspace.project.read(path) ?? "");
 }
@@ -45,7 +55,7 @@ function checkShader(workspace: Workspace, path: string): Check {
     if (!reads.files.has(path)) continue;
     return { diagnostics: diagnostics.filter(({ file }) => file === path), reads, paths: [path], host };
   }
-  return own;
+  return checkAlone(workspace, path);
 }
 
 function check(workspace: Workspace, path: string): Check {

@@ -3,10 +3,10 @@ import { type Analysis, type AnalyzedFile, analyze } from "../../api/analysis.ts
 import type { Location } from "../../base/sources.ts";
 import type { Position } from "../../service/editor/results.ts";
 import { type EmbeddedShader, findEmbedded } from "../embedded/find.ts";
-import type { Project } from "../project/project.ts";
+import { checkUnits } from "../project/check.ts";
+import type { FileSettings, Project } from "../project/project.ts";
 import { createReads, type Reads } from "../project/reader.ts";
-import type { Defines } from "../project/settings.ts";
-import { prepareUnit, type Unit } from "../project/units.ts";
+import { prepareUnit, type Unit, type UnitContext } from "../project/units.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The programs that a file is or holds, with the way between their text and the file's. */
@@ -37,8 +37,15 @@ export function offsetIn(lines: TextDocument, line: number, column: number): num
   return lines.offsetAt({ line: line - 1, character: column - 1 });
 }
 
-function analyzed(project: Project, unit: Unit, reads: Reads, variant: Defines, name: string): AnalyzedFile {
-  const { source, options } = prepareUnit(project, unit, { reads, variant });
+/** Where no config names a preset, only a check can tell which of the installed engines the shaders are for. */
+function settingsOf(project: Project, units: readonly Unit[], reads: Reads): readonly FileSettings[] {
+  const stated = units.map(({ path }) => project.settingsFor(path, reads));
+  const isOpen = stated.some((settings) => settings.isPresetOpen && settings.engines().length > 0);
+  return isOpen ? checkUnits(project, units, undefined, reads).settings : stated;
+}
+
+function analyzed(project: Project, unit: Unit, name: string, context: UnitContext): AnalyzedFile {
+  const { source, options } = prepareUnit(project, unit, context);
   return { ...options, name, source };
 }
 
@@ -69,10 +76,13 @@ export class FileViews {
     const { variants } = project.settingsFor(path, reads);
     if (workspace.kindOf(path) !== "script") {
       const units = workspace.unitsOf(path, reads);
-      this.views = (units.length === 0 ? [] : variants).map((variant) => ({
-        analysis: analyze(units.map((unit) => analyzed(project, unit, reads, variant, unit.path))),
-        templates: [],
-      }));
+      const settings = settingsOf(project, units, reads);
+      this.views = (units.length === 0 ? [] : variants).map((variant) => {
+        const files = units.map((unit, index) =>
+          analyzed(project, unit, unit.path, { reads, variant, settings: settings[index] }),
+        );
+        return { analysis: analyze(files), templates: [] };
+      });
       return;
     }
     const code = project.read(path, reads) ?? "";
@@ -86,9 +96,11 @@ export class FileViews {
     );
     this.views = variants.flatMap((variant) =>
       programs.map((templates) => {
-        const files = templates.map(({ name, shader: { text, stage, defines } }) =>
-          analyzed(project, { path, text, stage, defines }, reads, variant, name),
-        );
+        const files = templates.map(({ name, shader: { text, stage, defines } }) => {
+          const unit = { path, text, stage, defines };
+          const [settings] = settingsOf(project, [unit], reads);
+          return analyzed(project, unit, name, { reads, variant, settings });
+        });
         return { analysis: analyze(files), templates };
       }),
     );

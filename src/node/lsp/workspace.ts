@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { withoutLineDirectives } from "../../service/editor/line-directives.ts";
-import { isScript, mayEmbed } from "../embedded/find.ts";
+import { isScript, mayEmbed } from "../embedded/marks.ts";
 import { partnersOf } from "../project/check.ts";
 import { isInPackage, isInside, stampOf } from "../project/files.ts";
 import { CONFIG_NAME, Project } from "../project/project.ts";

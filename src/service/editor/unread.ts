@@ -76,7 +76,8 @@ export function findUnread(index: ShaderIndex, file: SourceFile): UnreadDeclarat
   for (const [position, token] of code.entries()) {
     const { kind, text, previous, opener, start } = token;
     if (text === ";") head = undefined;
-    if (kind !== "name" || previous === null || typeNamedBy(index, token) !== undefined) continue;
+    const mayBeDeclared = kind === "name" && previous !== null && (previous.kind === "name" || previous.text === ",");
+    if (!mayBeDeclared || typeNamedBy(index, token) !== undefined) continue;
     const own = headEndingAt(index, previous);
     const goesOn = previous.text === "," && head?.opener === opener && opener?.text !== "(";
     head = own ?? head;

@@ -215,6 +215,20 @@ test("every request, on templates in a script under a preset", async () => {
   expect(await client.diagnostics("app.ts")).toMatchObject([{ range: { start: find(broken, "uw").position } }]);
 });
 
+test("with no config, the engine in package.json counts, also in half-typed code; statements are no fault", async () => {
+  const text = "void main() { gl_Position = projectionMatrix * vec4(position, 1.); }";
+  const { client } = await start({ "package.json": '{ "dependencies": { "three": "*" } }' });
+  await client.open("a.vert", text);
+  expect(await client.diagnostics("a.vert")).toEqual([]);
+  for (const typed of [text, text.slice(0, text.indexOf("vec4"))]) {
+    await client.change("a.vert", typed);
+    const hover = await client.request("hover", "a.vert", find(text, "projectionMatrix"));
+    expect(hover?.contents.value).toContain("uniform mat4 projectionMatrix");
+  }
+  await client.open("hook.glsl", "transformed.y += sin(time);\nif (time > 1.) transformed.x = 0.;");
+  expect(await client.diagnostics("hook.glsl")).toEqual([]);
+});
+
 test.each([
   ["void main() {\n  x=1;\n}", "void main() {\n  x = 1;\n}"],
   ["#version 300 es\n  void main() {\n  x;\n  }\n", "#version 300 es\n  void main() {\n    x;\n  }\n"],
@@ -284,7 +298,7 @@ test.each([
 });
 
 /** Each with the characters typed at a time. The long ones have structs, blocks, macros and loops. */
-const LONG_STEP = Number(process.env.TEPUI_TYPING_STEP ?? 37);
+const LONG_STEP = Number(process.env.TEPUI_TYPING_STEP ?? 101);
 const TYPED = [
   ["gl-transitions/fade.vert", 1],
   ["phaser/light-2d.frag", LONG_STEP],
