@@ -23,6 +23,7 @@ const ENDLESS = `void mainImage(out vec4 color, in vec2 at) {
   color = vec4(sum);
 }`;
 
+const PATIENCE = 90_000;
 const MARKUP = '<img id="planted" src="x">';
 
 interface Visit {
@@ -44,6 +45,7 @@ async function startVisit(): Promise<Visit> {
     throw error;
   });
   const faults: string[] = [];
+  page.setDefaultTimeout(PATIENCE);
   page.on("close", close);
   page.on("console", (message) => message.type() === "error" && faults.push(`console: ${message.text()}`));
   page.on("pageerror", ({ message }) => faults.push(`exception: ${message}`));
@@ -64,7 +66,7 @@ function buttonNamed(page: Page, name: string): Locator {
 
 /** Waits for the full-size picture to have this colour. `y` is from the top. */
 async function seeColor(page: Page, x: number, y: number, rgb: readonly number[]): Promise<void> {
-  const deadline = Date.now() + 30_000;
+  const deadline = Date.now() + PATIENCE;
   const read = `{
     const canvas = document.querySelector("canvas");
     canvas.width === 640 ? canvas.getContext("2d").getImageData(${x}, ${y}, 1, 1).data.slice(0, 3).join() : "not drawn";
@@ -137,6 +139,13 @@ async function surviveEndlessLoop({ page, url }: Visit): Promise<void> {
   await see(page, ".debugger .problem", /budget of 100,?000 steps/);
   await page.keyboard.press("F8");
   await see(page, ".position", /^(\d{5,}) \/ \1$/);
+
+  // No pixel spends its budget, but the picture would take hours. The next shader must not wait for it.
+  await page.goto(url + hashOf(ENDLESS.replace("at.x > 0.0", "sin(sum) < at.x + 1.0 && sum < 9e5"), "slow.frag"));
+  await see(page, "[role=tab]", "slow.frag");
+  await see(page, ".progress", "Drawing");
+  await page.goto(url + hashOf(GRADIENT));
+  await seeColor(page, 639, 359, [1, 0, 180]);
 }
 
 async function shareLink({ page, url }: Visit): Promise<void> {

@@ -1,4 +1,5 @@
 import type { ShaderFile } from "../model.ts";
+import blank from "./blank.frag";
 import blobs from "./blobs.frag";
 import julia from "./julia.frag";
 import planet from "./planet.frag";
@@ -20,4 +21,5 @@ export const EXAMPLES: ReadonlyMap<string, readonly ShaderFile[]> = new Map([
     "Two stages and a texture",
     [fragment("ripples", ripplesFragment), { name: "ripples.vert", stage: "vertex", source: ripplesVertex }],
   ],
+  ["A fresh start", [fragment("shader", blank)]],
 ]);

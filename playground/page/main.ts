@@ -14,7 +14,12 @@ const [FIRST_EXAMPLE] = EXAMPLES.keys();
 
 const exampleMenu = byId<HTMLSelectElement>("examples");
 const shareButton = byId<HTMLButtonElement>("share");
-const workbench = new Workbench(debounced(SAVE_MILLISECONDS, saveLink));
+const saveSoon = debounced(SAVE_MILLISECONDS, saveLink);
+const workbench = new Workbench(() => {
+  // It is no longer the example, which can then be chosen again.
+  exampleMenu.value = "";
+  saveSoon();
+});
 
 /** The address always holds the work, so a reload loses nothing. */
 async function saveLink(): Promise<void> {

@@ -93,8 +93,10 @@ export class OutputsPanel {
     const output = await this.remote.call(project, "emitOutput", name, this.variant.value, file.stage).catch(messageOf);
     if (isStale()) return;
     const failure = typeof output === "string";
-    showInViewer(this.viewer, (!failure && output.text) || "", name);
-    fill(this.figures, ...(failure || output.text === null ? [] : figuresOf(output, file)));
+    const text = failure ? null : output.text;
+    showInViewer(this.viewer, text ?? "", name);
+    this.output.classList.toggle("failed", text === null);
+    fill(this.figures, ...(failure || text === null ? [] : figuresOf(output, file)));
     if (failure) fill(this.remarks, element("p", { class: "hint" }, prose(`There is no output: ${output}.`)));
     else fill(this.remarks, ...output.diagnostics.map((diagnostic) => diagnosticRow(diagnostic, this.onReveal)));
   }

@@ -11,6 +11,7 @@ import {
   type ValueTree,
   type VariableTree,
 } from "../../src/api/debug.ts";
+import type { Reflection } from "../../src/api/index.ts";
 import type { Inputs, WatchPoint } from "../model.ts";
 import type { Build } from "./build.ts";
 import { sceneOf } from "./scene.ts";
@@ -57,6 +58,14 @@ export function move(build: Build, from: number, motion: Motion, backward: boole
   return ownSteps.find((each) => each >= step) ?? ownSteps[ownSteps.length - 1];
 }
 
+/** Leaves out what Shadertoy's frame or the debugger has declared, and the shader does not use. */
+function isOfInterest({ project, program }: Build, { name, scope, isBuiltIn }: VariableTree): boolean {
+  if (isBuiltIn) return name === "gl_FragCoord" || project.files.some(({ source }) => source.includes(name));
+  const isUnused = (uniform: Reflection["uniforms"][number]): boolean =>
+    !uniform.active && uniform.name.replace(/\[0\]$/, "") === name;
+  return !name.startsWith("tepui_") && !(scope === "uniform" && program.reflection.uniforms.some(isUnused));
+}
+
 export function inspect(
   build: Build,
   step: number,
@@ -65,13 +74,10 @@ export function inspect(
   breakpoints: readonly Breakpoint[],
 ): Moment {
   const { traced } = latestOf(build);
-  const unused = new Set(build.program.reflection.uniforms.flatMap(({ name, active }) => (active ? [] : [name])));
-  const isOfInterest = ({ name, scope }: VariableTree): boolean =>
-    !name.startsWith("tepui_") && !(scope === "uniform" && (unused.has(name) || unused.has(`${name}[0]`)));
   const stack = traced.stack(step).map((index) => traced.steps[index]);
   return {
     stack: stack.filter((each) => isOwn(build, each)),
-    variables: traced.variables(step, frame).filter(isOfInterest),
+    variables: traced.variables(step, frame).filter((variable) => isOfInterest(build, variable)),
     changes: frame === 0 ? traced.changes(step) : [],
     results: expressions.map((expression) => {
       const { result, diagnostics } = traced.evaluate(step, expression, frame);

@@ -38,6 +38,7 @@ export class Preview {
   private readonly table = element("div", { class: "watch-table", tabindex: 0, hidden: true });
   private readonly message = element("div", { class: "message", role: "status" });
   private readonly nanButton = button({ class: "nan", hidden: true }, () => this.pickNaN());
+  private readonly progress = element("span", { class: "progress" });
   private readonly playSlot = element("span");
   private readonly clock = element("span", { class: "row" });
   private readonly timeBox = element("input", { type: "number", step: "any", "aria-label": "Time in seconds" });
@@ -66,11 +67,15 @@ export class Preview {
         this.onInputs();
       },
     });
-    const close = iconButton("close", "Back to the colours", () => this.watch(null), "Esc");
+    const closeWatch = (): void => {
+      this.watch(null);
+      this.screen.root.focus();
+    };
+    const close = iconButton("close", "Back to the colours", closeWatch, "Esc");
     this.watchBar = element("div", { class: "watch-bar", hidden: true }, this.watchTitle, this.watchScale, close);
-    const overlays = [this.table, this.watchBar, this.message, this.nanButton, this.screen.readout];
+    const overlays = [this.table, this.watchBar, this.nanButton, this.progress, this.message, this.screen.readout];
     fill(root, element("div", { class: "stage" }, this.screen.root, ...overlays), this.createBar());
-    root.addEventListener("keydown", ({ key }) => key === "Escape" && this.watch(null));
+    root.addEventListener("keydown", ({ key }) => key === "Escape" && this.point !== null && closeWatch());
     this.screen.root.addEventListener("keydown", (event) => {
       if (event.key !== " ") return;
       event.preventDefault();
@@ -90,6 +95,7 @@ export class Preview {
     this.frame = null;
     this.mouse = [0, 0, 0, 0];
     this.nanButton.hidden = true;
+    fill(this.progress);
     this.renderer.forgetSpeed();
     this.screen.clear();
     fill(this.sizeMenu, ...options(capture === null ? SIZES : [`${capture.width} × ${capture.height}`]));
@@ -105,7 +111,9 @@ export class Preview {
     if (summary.ok) this.shown = { project, summary };
     this.clock.hidden = !this.shown?.summary.isAnimated;
     this.say(null);
-    if (summary.ok) this.redraw();
+    if (!summary.ok) return;
+    this.progress.textContent = "Drawing…";
+    this.redraw();
   }
 
   watch(point: WatchPoint | null): void {
@@ -113,7 +121,7 @@ export class Preview {
     this.watchBar.hidden = point === null;
     this.table.hidden = true;
     fill(this.watchTitle, point && titleOf(point));
-    fill(this.watchScale);
+    fill(this.watchScale, point && "Drawing…");
     this.redraw();
   }
 
@@ -186,8 +194,9 @@ export class Preview {
   }
 
   private say(message: string | null): void {
-    const outdated = this.shown === null ? "The shader has errors." : "This is the last version without errors.";
+    const outdated = this.shown === null ? "The shader has errors." : "The last version without errors";
     const text = message ?? (this.isOutdated ? outdated : null);
+    this.message.classList.toggle("aside", message === null && this.shown !== null);
     fill(this.message, text !== null && prose(text));
   }
 
@@ -198,6 +207,7 @@ export class Preview {
     this.say(null);
     this.listener.onRunError(null);
     const share = (inputs.width * inputs.height) / (frame.image.width * frame.image.height);
+    this.progress.textContent = share > 1 ? `${frame.image.width} × ${frame.image.height}` : "";
     this.nanButton.hidden = frame.nanCount === 0;
     this.nanButton.textContent = `NaN in ${count(Math.round(frame.nanCount * share), "pixel")}: trace one`;
     if (point !== null) {
@@ -211,6 +221,8 @@ export class Preview {
     if (project !== this.shown?.project) return;
     this.screen.clear();
     this.nanButton.hidden = true;
+    fill(this.progress);
+    fill(this.watchScale);
     this.say(`There is no picture: ${typeof fault === "string" ? fault : fault.message}.`);
     if (point === null && typeof fault !== "string") this.listener.onRunError(fault);
   }
@@ -225,6 +237,7 @@ export class Preview {
     const result = await this.tableWorker.call(shown.project, "watchRows", this.inputs, point).catch(messageOf);
     if (point !== this.point) return;
     this.table.hidden = false;
+    fill(this.watchScale);
     const failure = typeof result === "string";
     fill(this.table, failure ? prose(`There is no table: ${result}.`) : tableOf(result.rows, result.count));
   }

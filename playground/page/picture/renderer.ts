@@ -23,7 +23,8 @@ export interface RenderListener {
 
 const SCALES = [1 / 16, 1 / 8, 3 / 16, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1];
 const FIRST_SCALE = 1 / 8;
-const FRAME_MILLISECONDS = 60;
+/** At full size. Half the size may take twice as long, since a blurred picture is worse than a jerky one. */
+const FRAME_MILLISECONDS = 50;
 /** A picture that is out of date can be given up only between bands. */
 const BAND_MILLISECONDS = 120;
 const MOST_WORKERS = 8;
@@ -62,7 +63,7 @@ export class Renderer {
     const cost = this.millisecondsPerPixel;
     if (!canShrink) return 1;
     if (cost === null) return FIRST_SCALE;
-    return SCALES.findLast((scale) => cost * width * height * scale ** 2 <= FRAME_MILLISECONDS) ?? SCALES[0];
+    return SCALES.findLast((scale) => cost * width * height * scale ** 2 <= FRAME_MILLISECONDS / scale) ?? SCALES[0];
   }
 
   private async run(job: Job, isStale: () => boolean): Promise<void> {
