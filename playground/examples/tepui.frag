@@ -5,7 +5,8 @@ uniform vec3 dawn;       // #ff9a5c
 uniform vec3 night;      // #1d2b5c
 
 float hash(float n) {
-  return fract(sin(n * 12.9898) * 437.585);
+  float golden = fract(n * 0.618);
+  return fract(golden * (golden + 7.3) * 43.7);
 }
 
 float noise(float x) {
@@ -35,7 +36,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     float scale = 0.7 + 0.6 * near;
     if (p.y > foot + 0.24 * scale) break;
     float x = p.x * (4.2 - 2.4 * near) + 0.08 * iTime * (1.0 + near);
-    float height = foot + scale * ridge(x + 17.0 * float(layer));
+    float height = foot + scale * ridge(x + 12.0 * float(layer));
     float inside = clamp((height - p.y) * iResolution.y, 0.0, 1.0);
     if (inside > 0.0) {
       float fog = mist * exp(-9.0 * max(p.y - foot, 0.0)) * (1.0 - 0.8 * near);
