@@ -2,10 +2,11 @@ import { DOUBLE, type Type } from "../../lang/types.ts";
 import type { Call, Control, If, Jump, Loop, Region, SsaFunction, Stop, Switch, Value } from "../../ssa/nodes.ts";
 import { entryJoinsOf, forEachInstruction, isCopiedOut, isJump, isTerminator } from "../../ssa/queries.ts";
 import { type Context, siteOf } from "./context.ts";
+import { largestGroup } from "./entry.ts";
 import { roundLowValues } from "./halves.ts";
 import { writeDemote, writeInstruction } from "./instructions.ts";
 import { assignAll, assignAtOnce, type Cell, contentsOf, createCell, createJoins, settleCells } from "./joins.ts";
-import { LaneState } from "./machine.ts";
+import { costOfWaitingRound, LaneState } from "./machine.ts";
 import { clear, type Place, readScalar, writeScalar } from "./places.ts";
 import type { Held } from "./values.ts";
 
@@ -156,7 +157,15 @@ export class Flow {
   private charge(subject: Control | SsaFunction, atEntry: string): string {
     const budget = readScalar(this.context.budget);
     const overruns = `machine.overrun(lane, ${siteOf(this.context, subject)}, ${atEntry}, ${budget})`;
-    return `if (--${budget} < 0 && ${overruns}) return ${LaneState.Ended};`;
+    return `if ((${budget} -= ${this.costOfRound(subject)}) < 0 && ${overruns}) return ${LaneState.Ended};`;
+  }
+
+  private costOfRound(subject: Control | SsaFunction): string {
+    const { plan, module } = this.context;
+    if (!plan.waits(subject)) return "1";
+    const cost = costOfWaitingRound(largestGroup(module));
+    // A helper has few rounds left after a `discard`, and its neighbours need them all.
+    return module.stage === "fragment" ? `(machine.isLive(lane) ? ${cost} : 1)` : String(cost);
   }
 
   /** Makes cells for joins. A jump to them is `plainJump`, or in segments a return of the label that is given back. */

@@ -9,6 +9,11 @@ export const LaneState = { Active: 0, Ended: 1, FirstLabel: 2 as number } as con
 /** A lane leaves up to four values at `Values`, and `differentiate` puts their derivatives beside them. */
 export const Exchange = { Values: 0, AlongX: 4, AlongY: 8, Size: 12 } as const;
 
+/** What a round takes from the loop budget if its lanes wait for each other: they all make it, and each slowly. */
+export function costOfWaitingRound(laneCount: number): number {
+  return Math.max(laneCount, 32);
+}
+
 export interface MachineShape {
   readonly laneCount: number;
   /** Slots of the heap for one lane, of which the first are its `Exchange`. */
@@ -125,8 +130,10 @@ export class Machine {
     this.overrunSite = -1;
     const budget = this.resources?.loopBudget ?? 0;
     const message = `one invocation went over its budget of ${budget} rounds here`;
-    const hint = "if this does end, raise the loop budget";
-    throw new ShaderFault(createDiagnostic("error", "loop-budget", site, message, [hint]));
+    const notes = ["if this does end, raise the loop budget"];
+    const { laneCount } = this.shape;
+    if (laneCount > 1) notes.push(`a round with a derivative or a barrier counts as ${costOfWaitingRound(laneCount)}`);
+    throw new ShaderFault(createDiagnostic("error", "loop-budget", site, message, notes));
   }
 
   /** What to throw for an error that came out of generated code. */

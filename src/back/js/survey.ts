@@ -134,7 +134,7 @@ export class Plan {
     return cost;
   }
 
-  waits(subject: SsaFunction): boolean {
+  waits(subject: SsaFunction | Instruction): boolean {
     return this.costs.get(subject)?.waits ?? false;
   }
 

@@ -149,6 +149,36 @@ describe("the loop budget", () => {
     expect(dispatch(program, { loopBudget: 100 }).diagnostics).toMatchObject([{ code: "loop-budget", line: 3 }]);
   });
 
+  test("counts a round with a derivative as 32, and one with a barrier as the whole group", () => {
+    const header = "#version 460\nuniform int n;";
+    const quad = programOf(
+      "fragment",
+      `${header} out vec4 c; void main() { for (int i = 0; i < n; i++) c += dFdx(gl_FragCoord.x); }`,
+    );
+    const group = programOf(
+      "compute",
+      `${header} layout(local_size_x = 64) in; void main() { for (int i = 0; i < n; i++) barrier(); }`,
+    );
+    const drawn = (n) => renderFragment(quad, { width: 2, height: 2, uniforms: { n }, loopBudget: 320 });
+    const dispatched = (n) => dispatch(group, { uniforms: { n }, loopBudget: 320 });
+    expect([drawn(10).pixels[0], dispatched(5).ok]).toEqual([10, true]);
+    expect(drawn(11).diagnostics[0].notes[1].message).toContain("counts as 32");
+    expect(dispatched(6).diagnostics[0].notes[1].message).toContain("counts as 64");
+  });
+
+  test("leaves a discarded neighbour its rounds in a loop with a derivative", () => {
+    const program = programOf(
+      "fragment",
+      `#version 460
+      out vec4 c;
+      void main() {
+        if (gl_FragCoord.x > 1.0) discard;
+        for (int i = 0; i < 200; i++) c += dFdx(gl_FragCoord.x);
+      }`,
+    );
+    expect(renderFragment(program, { width: 2, height: 2 }).pixels[0]).toBe(200);
+  });
+
   test("stops calls that double 40 times", () => {
     const tree = times(40, (index) => `int f${index + 1}(int n) { return f${index}(n) + f${index}(n + 1); }`);
     const result = callFunction(library(`int f0(int n) { return n; }\n${tree.join("\n")}`), "f40", [1], {
