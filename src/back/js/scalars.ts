@@ -71,5 +71,8 @@ export function arithmetic(
 
 /** `[0, 1, …, count - 1]`. */
 export function range(count: number): number[] {
-  return Array.from({ length: count }, (_, index) => index);
+  // Many times faster than `Array.from`, which a trace would feel.
+  const indices: number[] = [];
+  for (let index = 0; index < count; index++) indices.push(index);
+  return indices;
 }

@@ -1,9 +1,10 @@
 import { isLow } from "../../back/js/halves.ts";
-import type { Located, SourceTable } from "../../base/sources.ts";
+import type { Located, SourceTable, Span } from "../../base/sources.ts";
 import type { Constant } from "../../lang/constants.ts";
 import type { Precision } from "../../lang/qualifiers.ts";
 import { innermost, Trait, type Type, typeName } from "../../lang/types.ts";
 import type { Expression, Variable } from "../../tree/nodes.ts";
+import { operandsThatRan } from "./provenance.ts";
 import type { FindingCode } from "./types.ts";
 import { valueText } from "./value-trees.ts";
 
@@ -30,10 +31,13 @@ const isInfinite = (scalar: unknown): boolean => scalar === Infinity || scalar =
 const hasNaN = ({ scalars }: Operand): boolean => scalars.some(Number.isNaN);
 const hasInfinity = ({ scalars }: Operand): boolean => scalars.some(isInfinite);
 
-/** The least that GLSL ES promises of `mediump`. From 65,520 on, a float rounds to infinity. */
+/** From here on, a float of 16 bits rounds to infinity. */
+const HALF_OVERFLOW = 65520;
+
+/** The least that GLSL ES promises of `mediump`. */
 function exceeds16Bits({ type, scalars }: Operand): boolean {
   const { scalar: kind } = innermost(type);
-  if (kind === "float") return scalars.some((x) => Math.abs(Number(x)) >= 65520 && !isInfinite(x));
+  if (kind === "float") return scalars.some((x) => Math.abs(Number(x)) >= HALF_OVERFLOW && !isInfinite(x));
   if (kind === "int") return scalars.some((x) => x < -32768 || x > 32767);
   return kind === "uint" && scalars.some((x) => x > 65535);
 }
@@ -102,6 +106,20 @@ function spelledOut(node: Expression, args: readonly Operand[]): string {
   return node.kind === "literal" ? `\`${operation}\`` : `\`${operation}(${texts.join(", ")})\``;
 }
 
+/** What these built-ins take the root of. It overflows long before their result does. */
+function sumOfSquares(operation: string, [a, b]: readonly Operand[]): number {
+  if (operation !== "length" && operation !== "distance" && operation !== "normalize") return 0;
+  if (a.scalars.length === 1) return 0;
+  return a.scalars.reduce((sum: number, x, index) => sum + (Number(x) - Number(b?.scalars[index] ?? 0)) ** 2, 0);
+}
+
+/** A literal has no precision of its own, and takes that of the operation. */
+function takesLargeLiteral(node: Expression, args: readonly Operand[]): boolean {
+  const large = args.filter((argument) => argument.precision === null && exceeds16Bits(argument));
+  if (node.kind !== "builtin") return large.length > 0 && (node.kind === "binary" || node.kind === "assign");
+  return node.ref.texture === null && large.some(({ type }) => type.traits & Trait.Floating);
+}
+
 export function hazardsOf(node: Expression, args: readonly Operand[], result: Operand): Hazard[] {
   const operation = operationOf(node);
   const hazards: Hazard[] = [];
@@ -115,11 +133,11 @@ export function hazardsOf(node: Expression, args: readonly Operand[], result: Op
   if (rule !== undefined && breaks(rule, args, result)) {
     add("undefined-result", () => `differs between GPUs: \`${operation}\` is undefined ${rule[1]}`);
   }
-  // A literal takes the precision of the operation.
-  const takesTooMuch = (argument: Operand): boolean => argument.precision === null && exceeds16Bits(argument);
-  if (node.constant === null && isLow(result.precision) && !args.some(overflows)) {
-    const isTooLarge = exceeds16Bits(result) || (node.kind === "binary" && args.some(takesTooMuch));
-    if (isTooLarge) add("mediump-overflow", () => `is \`${result.precision}\`, and would overflow 16 bits`);
+  if (node.constant !== null || !isLow(result.precision) || args.some(overflows)) return hazards;
+  if (exceeds16Bits(result) || takesLargeLiteral(node, args)) {
+    add("mediump-overflow", () => `is \`${result.precision}\`, and would overflow 16 bits`);
+  } else if (node.kind === "builtin" && !args.some(hasInfinity) && sumOfSquares(operation, args) >= HALF_OVERFLOW) {
+    add("mediump-overflow", () => `is \`${result.precision}\`, and its sum of squares would overflow 16 bits`);
   }
   return hazards;
 }
@@ -152,16 +170,25 @@ export function foldedHazards(
   initializers: ReadonlyMap<Variable, Expression>,
 ): PlacedHazard[] {
   const found: PlacedHazard[] = [];
+  const note = (hazards: readonly Hazard[], sources: SourceTable, { start, end }: Span): void => {
+    for (const hazard of hazards) found.push([hazard, { sources, start, end }]);
+  };
+  const folded = (node: Expression): Operand => operandOf(node, node.constant ?? []);
   const reached = new Map([[root, rootSources]]);
   // A map's iterator also visits what is added on the way.
   for (const [node, sources] of reached) {
-    const initializer = node.kind === "variable" ? initializers.get(node.ref) : undefined;
-    if (node.kind === "variable" && initializer !== undefined) reached.set(initializer, node.ref.sources);
-    if (node.kind === "variable" || node.kind === "length" || node.constant === null) continue;
-    for (const operand of node.operands) reached.set(operand, sources);
-    const args = node.operands.map((operand) => operandOf(operand, operand.constant ?? []));
-    for (const hazard of hazardsOf(node, args, operandOf(node, node.constant))) {
-      found.push([hazard, { sources, start: node.start, end: node.end }]);
+    if (node.kind === "length" || node.constant === null) continue;
+    if (node.kind === "variable") {
+      const { ref: variable } = node;
+      const initializer = initializers.get(variable);
+      if (initializer === undefined) continue;
+      reached.set(initializer, variable.sources);
+      const hazards = storeHazards(() => variable.name, operandOf(variable, node.constant), [folded(initializer)]);
+      note(hazards, variable.sources, initializer);
+    } else {
+      const ran = operandsThatRan(node, node.operands, node.operands[0]?.constant ?? []);
+      for (const operand of ran) reached.set(operand, sources);
+      note(hazardsOf(node, ran.map(folded), folded(node)), sources, node);
     }
   }
   return found.reverse();

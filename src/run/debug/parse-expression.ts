@@ -34,8 +34,8 @@ export interface ParsedExpression {
 const ACTING_BUILT_INS = /^(Emit|End|barrier|imageStore|imageAtomic|atomicCounter.|clock)|Interlock/;
 
 function acts(node: Expression, mayWrite: (variable: Variable | null) => boolean): boolean {
-  if (node.kind === "subroutineCall" || (node.kind === "builtin" && ACTING_BUILT_INS.test(node.ref.operation)))
-    return true;
+  if (node.kind === "subroutineCall") return true;
+  if (node.kind === "builtin" && ACTING_BUILT_INS.test(node.ref.operation)) return true;
   return node.operands.some((operand, index) => writesOperand(node, index) && !mayWrite(rootVariable(operand)));
 }
 

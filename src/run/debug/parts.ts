@@ -98,10 +98,7 @@ export interface NamedPart {
 }
 
 function partAt(type: Type, offset: number): Part {
-  if (hasFields(type))
-    return fieldParts(type)
-      .filter(({ start }) => start <= offset)
-      .at(-1) as Part;
+  if (hasFields(type)) return fieldParts(type).find((part) => offset < part.start + part.type.size) as Part;
   return elementPart(type as ArrayType, Math.floor(offset / indexedType(type as ArrayType).size));
 }
 

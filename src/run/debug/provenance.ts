@@ -17,13 +17,31 @@ export interface Computed {
 const MIXING =
   /^(normalize|cross|reflect|refract|faceforward|transpose|inverse|texture|image|interpolate|noise|rgb|yuv)/;
 
+/** `?:`, `&&` and `||` skip an operand, by the value of their first. */
+export function operandsThatRan(node: Expression, operands: readonly Expression[], first: Constant): Expression[] {
+  const holds = first[0] !== 0;
+  if (node.kind === "conditional") return [operands[0], operands[holds ? 1 : 2]];
+  const isCutShort = operands.length === 2 && node.op === (holds ? "||" : "&&");
+  return isCutShort ? [operands[0]] : [...operands];
+}
+
 export function union(lists: Sources): readonly Cell[] {
   const filled = lists.filter((cells) => cells.length > 0);
-  return filled.length <= 1 ? (filled[0] ?? NO_CELLS) : [...new Set(filled.flat())];
+  if (filled.length <= 1) return filled[0] ?? NO_CELLS;
+  const all = new Set<Cell>();
+  for (const cells of filled) for (const cell of cells) all.add(cell);
+  return [...all];
+}
+
+/** `Array.prototype.flat` is several times slower. */
+function joined(args: readonly Sources[]): Sources {
+  const all: (readonly Cell[])[] = [];
+  for (const sources of args) for (const cells of sources) all.push(cells);
+  return all;
 }
 
 export function fromAll(size: number, args: readonly Sources[]): Sources {
-  return Array(size).fill(union(args.flat()));
+  return Array(size).fill(union(joined(args)));
 }
 
 function byComponent(size: number, args: readonly Sources[]): Sources {
@@ -42,9 +60,9 @@ export function sourcesOfResult(node: Expression, args: readonly Sources[]): Sou
   const { size } = node.type;
   if (node.op === ",") return args.at(-1) ?? [];
   if (node.kind === "construct") {
-    const joined = args.flat();
-    const fillsInOrder = joined.length === size || (joined.length > size && node.type.kind !== "matrix");
-    return fillsInOrder ? joined.slice(0, size) : fromAll(size, args);
+    const given = joined(args);
+    const fillsInOrder = given.length === size || (given.length > size && node.type.kind !== "matrix");
+    return fillsInOrder ? given.slice(0, size) : fromAll(size, args);
   }
   return mixesComponents(node) ? fromAll(size, args) : byComponent(size, args);
 }

@@ -7,13 +7,17 @@ import type { Expression, Loop, UserFunction, Variable } from "../../tree/nodes.
 import { hazardsOf, inputHazards, type Operand, operandOf, storeHazards } from "./hazards.ts";
 import { type Cell, isSet, NO_CELLS } from "./history.ts";
 import { nameParts, type Selection, selectedOffsets, splitSelections } from "./parts.ts";
-import { type Computed, fromAll, type Sources, sourcesOfResult, union } from "./provenance.ts";
+import { type Computed, fromAll, operandsThatRan, type Sources, sourcesOfResult, union } from "./provenance.ts";
 import type { Recording, StepSite } from "./recording.ts";
 
 /** Some scalars of a variable, as an expression selects them now. */
 interface Target {
   readonly variable: Variable;
   readonly offsets: readonly number[];
+}
+
+function wholeOf(variable: Variable): Target {
+  return { variable, offsets: range(variable.type.size) };
 }
 
 /** An aggregate is often passed on half filled, so only the use of one of its blanks is a fault. */
@@ -34,6 +38,7 @@ export class Recorder {
   /** The calls that are under way or are working out their arguments. */
   private readonly calls: Expression[] = [];
   private lastExit: { readonly callee: UserFunction; readonly returned: Variable | undefined } | null = null;
+  private isDemoted = false;
 
   constructor(recording: Recording) {
     this.recording = recording;
@@ -62,8 +67,8 @@ export class Recorder {
     return offsets.map((offset) => this.recording.history.cell(variable, offset));
   }
 
-  private sourcesIn(variable: Variable): Sources {
-    return this.cellsOf({ variable, offsets: range(variable.type.size) }).map((cell) => [cell]);
+  private sourcesIn(target: Target): Sources {
+    return this.cellsOf(target).map((cell) => [cell]);
   }
 
   private nameOf({ variable, offsets }: Target): string {
@@ -105,22 +110,13 @@ export class Recorder {
       const whole = this.valueOf(base).sources;
       sources = this.offsetsIn(base.type, selections).map((offset) => whole[offset] ?? NO_CELLS);
     }
-    const indices = selections.flatMap(({ operands: [, index] }) => (index ? this.valueOf(index).sources : []));
-    const choosers = union(indices);
-    this.latest.set(node, { scalars, sources: scalars.map((_, at) => union([sources[at] ?? NO_CELLS, choosers])) });
-  }
-
-  private operandsThatRan(node: Expression, operands: readonly Expression[]): readonly Expression[] {
-    const [first, second, third] = operands;
-    const holds = (): boolean => this.valueOf(first).scalars[0] !== 0;
-    if (node.kind === "conditional") return [first, holds() ? second : third];
-    const isCutShort = operands.length === 2 && ((node.op === "&&" && !holds()) || (node.op === "||" && holds()));
-    return isCutShort ? [first] : operands;
+    const choosers = selections.map(({ operands: [, index] }) => (index && this.valueOf(index).sources[0]) ?? NO_CELLS);
+    this.latest.set(node, { scalars, sources: scalars.map((_, at) => union([sources[at] ?? NO_CELLS, ...choosers])) });
   }
 
   /** An operation that writes nothing itself. `operands` are those that it takes by value. */
   compute(node: Expression, operands: readonly Expression[], scalars: Constant): void {
-    const ran = this.operandsThatRan(node, operands);
+    const ran = operandsThatRan(node, operands, operands.length > 0 ? this.valueOf(operands[0]).scalars : []);
     const args = ran.map((operand) => this.operand(operand));
     this.recording.report(hazardsOf(node, args, operandOf(node, scalars)), node);
     const sources = ran.map((operand) => this.valueOf(operand).sources);
@@ -137,7 +133,12 @@ export class Recorder {
   /** A declaration, a parameter or a function's value. With no `source` it has no value yet. */
   initialize(variable: Variable, source: Expression | null, scalars: Constant): void {
     if (source === null) this.recording.write(variable, null, scalars, [], "makes");
-    else this.store({ variable, offsets: range(scalars.length) }, operandOf(variable, scalars), source, source);
+    else this.store(wholeOf(variable), operandOf(variable, scalars), source, source);
+  }
+
+  /** For a variable that comes to life with no declaration to run: what it held the last time is gone. */
+  forget(variable: Variable): void {
+    this.initialize(variable, null, Array(variable.type.size).fill(0));
   }
 
   /** An assignment, `++` or `--`; `scalars` are what its target holds afterwards. */
@@ -160,13 +161,10 @@ export class Recorder {
   /** The value of an assignment, or of a call of the author's function. */
   pass(node: Expression, scalars: Constant): void {
     const isCall = node.kind === "call" || node.kind === "subroutineCall";
-    const returned = this.lastExit?.returned;
-    if (isCall) this.latest.set(node, { scalars, sources: returned ? this.sourcesIn(returned) : [] });
-    else
-      this.latest.set(node, {
-        scalars,
-        sources: this.cellsOf(this.targetOf(node.operands[0] as Expression)).map((cell) => [cell]),
-      });
+    const holder = isCall
+      ? wholeOf(this.lastExit?.returned as Variable)
+      : this.targetOf(node.operands[0] as Expression);
+    this.latest.set(node, { scalars, sources: this.sourcesIn(holder) });
   }
 
   /** `scalars` are what an `out` argument holds after the call. */
@@ -174,7 +172,7 @@ export class Recorder {
     const { variable, offsets } = this.targetOf(argument);
     const parameter = this.lastExit?.callee.parameters[argumentsOf(call).indexOf(argument)];
     if (call.kind !== "builtin" && parameter !== undefined) {
-      this.recording.write(variable, offsets, scalars, this.sourcesIn(parameter), "copies");
+      this.recording.write(variable, offsets, scalars, this.sourcesIn(wholeOf(parameter)), "copies");
       return;
     }
     const args = call.operands.map((operand) => this.valueOf(operand).sources);
@@ -191,8 +189,7 @@ export class Recorder {
     for (const [index, parameter] of callee.parameters.entries()) {
       const argument = isCopiedIn(parameter) ? (args[index] ?? null) : null;
       if (argument !== null && isCopiedOut(parameter)) {
-        const from = this.cellsOf(this.targetOf(argument)).map((cell) => [cell]);
-        this.recording.write(parameter, null, values[index], from, "copies");
+        this.recording.write(parameter, null, values[index], this.sourcesIn(this.targetOf(argument)), "copies");
       } else {
         this.initialize(parameter, argument, values[index]);
       }
@@ -211,10 +208,21 @@ export class Recorder {
     this.lastExit = { callee, returned: site.returned };
   }
 
+  /** A function that has a value comes to its last brace. */
+  fallOff(returned: Variable, site: StepSite): void {
+    this.forget(returned);
+    const message = (): string => `\`${site.functionName}\` ends with no \`return\`, so its value differs between GPUs`;
+    this.recording.report([{ code: "read-before-set", operation: returned.name, message }], site);
+  }
+
+  demote(): void {
+    this.isDemoted = true;
+  }
+
   /** The last step, which shows what the invocation has left. */
   end(site: StepSite, outcome: "ended" | "discarded"): void {
     this.recording.addStep(site);
-    this.recording.outcome ??= outcome;
+    this.recording.outcome ??= this.isDemoted ? "discarded" : outcome;
   }
 
   beginLoop(loop: Loop): void {
@@ -224,7 +232,7 @@ export class Recorder {
   testLoop(loop: Loop, site: StepSite): void {
     const round = (this.rounds.get(loop) ?? 0) + 1;
     this.rounds.set(loop, round);
-    this.recording.addStep(site, { round });
+    this.recording.addStep(site, round);
   }
 
   decide(taken: boolean): void {

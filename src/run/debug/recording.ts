@@ -1,4 +1,5 @@
 import { range } from "../../back/js/scalars.ts";
+import type { Excerpt } from "../../base/diagnostics.ts";
 import { type Expansion, type Located, NOWHERE, SourceFile, type Span } from "../../base/sources.ts";
 import type { Constant } from "../../lang/constants.ts";
 import type { Variable } from "../../tree/nodes.ts";
@@ -30,17 +31,22 @@ export type Blanks = "fills" | "copies" | "makes";
 
 type Mutable<Thing> = { -readonly [Key in keyof Thing]: Thing[Key] };
 
+interface StepPlace {
+  readonly excerpt: Excerpt;
+  readonly macro: Step["macro"];
+}
+
 const CELLS_PER_STEP = 20;
 const LEAST_CELL_BUDGET = 2_000_000;
 
 /** A macro's arguments stand where it is used, so one end of a statement is enough. */
-function macroAt({ kind, sources, start, end }: StepSite): Pick<Step, "macro"> {
+function macroAt({ kind, sources, start, end }: StepSite): Step["macro"] {
   const inMacro = [start, end].filter((position) => !(sources.regionAt(position) instanceof SourceFile));
-  if (inMacro.length < (kind === "statement" ? 1 : 2)) return {};
+  if (inMacro.length < (kind === "statement" ? 1 : 2)) return undefined;
   const [position] = inMacro;
   const { macro: name, bodyStart, base } = sources.regionAt(position) as Expansion;
   const inBody = position + bodyStart - base;
-  return { macro: { name, ...sources.locate({ start: inBody, end: inBody }) } };
+  return { name, ...sources.locate({ start: inBody, end: inBody }) };
 }
 
 /** The steps of one invocation, with all that they wrote and all that was found in them. */
@@ -56,7 +62,7 @@ export class Recording {
   /** The step that each function under way is in, the innermost last. */
   private readonly frames: number[] = [-1];
   private readonly stepBudget: number;
-  private readonly places = new Map<StepSite, Omit<Step, "depth">>();
+  private readonly places = new Map<StepSite, StepPlace>();
   private readonly reported = new Map<string, { finding: Mutable<Finding>; latestStep: number }>();
 
   constructor(stepBudget: number) {
@@ -75,19 +81,22 @@ export class Recording {
     return this.history.cellCount + this.largeValueSize > this.cellBudget;
   }
 
-  addStep(site: StepSite, extra: Pick<Step, "round"> = {}): void {
+  private placeOf(site: StepSite): StepPlace {
+    const place = this.places.get(site) ?? { excerpt: excerptOf(site.sources, site), macro: macroAt(site) };
+    this.places.set(site, place);
+    return place;
+  }
+
+  addStep(site: StepSite, round?: number): void {
     if (this.steps.length >= this.stepBudget || this.hasTooManyNumbers) this.outcome = "cut";
     if (this.outcome !== null) return;
-    const { kind, functionName, sources } = site;
-    const place = this.places.get(site) ?? {
-      kind,
-      function: functionName,
-      ...excerptOf(sources, site),
-      ...macroAt(site),
-    };
-    this.places.set(site, place);
+    const { excerpt, macro } = this.placeOf(site);
     const depth = this.frames.length - 1;
-    this.frames[depth] = this.steps.push({ ...place, depth, ...extra }) - 1;
+    // An object that a spread has made is slow to add to.
+    const step: Mutable<Step> = Object.assign({ kind: site.kind, function: site.functionName, depth }, excerpt);
+    if (macro !== undefined) step.macro = macro;
+    if (round !== undefined) step.round = round;
+    this.frames[depth] = this.steps.push(step) - 1;
     this.details.push({ site, caller: this.frames[depth - 1] ?? -1, written: NO_CELLS });
   }
 

@@ -3,14 +3,17 @@ import type { Loop, Module, Statement, UserFunction, Variable } from "../../tree
 /** The parameters and local variables that can be named at some place, the latest first. */
 export type Scope = { readonly variable: Variable; readonly outer: Scope } | null;
 
-export function extendScope(scope: Scope, variables: readonly Variable[]): Scope {
+function extendScope(scope: Scope, variables: readonly Variable[]): Scope {
   return variables.reduce((outer: Scope, variable) => ({ variable, outer }), scope);
 }
 
-export function scopeAfter(scope: Scope, statements: readonly Statement[]): Scope {
+export function declaredIn(statements: readonly Statement[]): Variable[] {
   const declarators = statements.flatMap((each) => (each.kind === "declaration" ? each.declarators : []));
-  const variables = declarators.map(({ variable }) => variable);
-  return extendScope(scope, variables);
+  return declarators.map(({ variable }) => variable);
+}
+
+export function scopeAfter(scope: Scope, statements: readonly Statement[]): Scope {
+  return extendScope(scope, declaredIn(statements));
 }
 
 export function functionScope({ parameters }: UserFunction): Scope {

@@ -15,7 +15,7 @@ import type {
 import { ExpressionProbes, type Listener, type Site } from "./expression-probes.ts";
 import { ALWAYS, asStatement, atStartup, followedBy, reference, sequence } from "./probe-nodes.ts";
 import type { StepSite } from "./recording.ts";
-import { bodiesOf, functionScope, isLoop, loopBodyScope, type Scope, scopeAfter } from "./scopes.ts";
+import { bodiesOf, declaredIn, functionScope, isLoop, loopBodyScope, type Scope, scopeAfter } from "./scopes.ts";
 
 /** Puts a probe before each step of a module, which must be a copy. */
 
@@ -85,17 +85,20 @@ class StatementProbes {
     return [asStatement(expressions.tell((recorder) => recorder.beginLoop(loop))), copy];
   }
 
-  private exit(scope: Scope): Expression {
+  private exit(scope: Scope, isLastBrace: boolean): Expression {
     const { function: subject, end } = this.definition as FunctionStatement;
     const site = this.site("exit", { start: end - 1, end }, scope, this.returned);
-    const isMain = subject.name === "main";
-    return this.expressions.tell((recorder) => (isMain ? recorder.end(site, "ended") : recorder.leave(subject, site)));
+    return this.expressions.tell((recorder) => {
+      if (isLastBrace && site.returned !== undefined) recorder.fallOff(site.returned, site);
+      if (subject.name === "main") recorder.end(site, "ended");
+      else recorder.leave(subject, site);
+    });
   }
 
   private return(statement: Return, scope: Scope): Statement[] {
     const { expressions, returned } = this;
     const { value } = statement;
-    const exit = this.exit(scope);
+    const exit = this.exit(scope, false);
     if (value === null) return [asStatement(exit), statement];
     if (returned === undefined) return [{ ...statement, value: sequence(expressions.value(value), exit) }];
     const shown = expressions.show(expressions.value(value), (recorder, scalars) =>
@@ -109,9 +112,18 @@ class StatementProbes {
     if (statement.kind === "declaration") return this.declaration(statement);
     if (statement.kind === "return") return this.return(statement, scope);
     if (statement.kind === "expression") return [asStatement(this.expressions.value(statement.expression))];
+    if (statement.kind === "demote")
+      return [asStatement(this.expressions.tell((recorder) => recorder.demote())), statement];
     if (statement.kind !== "discard") return [statement];
     const site = this.site("exit", statement, scope);
     return [asStatement(this.expressions.tell((recorder) => recorder.end(site, "discarded"))), statement];
+  }
+
+  /** A `switch` may jump over a declaration. */
+  private forgetLocals(statements: readonly Statement[]): Statement[] {
+    return declaredIn(statements)
+      .filter(({ constant }) => constant === null)
+      .map((variable) => asStatement(this.expressions.tell((recorder) => recorder.forget(variable))));
   }
 
   private statement(statement: Statement, scope: Scope): Statement[] {
@@ -131,7 +143,10 @@ class StatementProbes {
         const { selector } = statement;
         const cases = statement.cases.map(({ label }, index) => ({ label, body: bodies[index] }));
         const probed = sequence(this.step("branch", selector, scope), this.expressions.value(selector));
-        return [{ ...statement, selector: probed, cases }];
+        return [
+          ...this.forgetLocals(statement.cases.flatMap(({ body }) => body)),
+          { ...statement, selector: probed, cases },
+        ];
       }
       case "precision":
       case "prototype":
@@ -164,7 +179,7 @@ class StatementProbes {
     subject.body = [
       asStatement(this.expressions.tell(enter, parameters.map(reference))),
       ...this.statements(body ?? [], scope),
-      asStatement(this.exit(scopeAfter(scope, body ?? []))),
+      asStatement(this.exit(scopeAfter(scope, body ?? []), true)),
     ];
   }
 

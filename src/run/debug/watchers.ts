@@ -149,9 +149,12 @@ export class TableWatcher implements Tracer {
     const row = this.byLane[lane];
     if (row === undefined || site === WatchSite.Begin) return;
     if (site !== WatchSite.Round) row.hits++;
-    if (site !== WatchSite.Set)
-      row.scalars = [Number(row.scalars?.[0] ?? 0) + (site === WatchSite.Add ? this.shown[0] : 1)];
-    else if (this.hit === 0 || row.hits === this.hit) [row.scalars] = readShown([this.type], this.shown);
+    if (site !== WatchSite.Set) {
+      const added = site === WatchSite.Add ? this.shown[0] : 1;
+      row.scalars = [Number(row.scalars?.[0] ?? 0) + added];
+    } else if (this.hit === 0 || row.hits === this.hit) {
+      [row.scalars] = readShown([this.type], this.shown);
+    }
   }
 
   private valueOf({ scalars }: OpenRow): WatchedValue {

@@ -114,6 +114,14 @@ describe("steps", () => {
     expect(traceOf(source, { pixel: [3, 3] }).color).toEqual([3, 3, 3, 3]);
   });
 
+  test("go on after a demote, which discards the pixel", () => {
+    const fragment = `#version 450
+      #extension GL_EXT_demote_to_helper_invocation : require
+      out vec4 color; void main() { demote; color = vec4(1); }`;
+    const traced = trace(build({ fragment }), { width: 1, height: 1, pixel: [0, 0] });
+    expect([traced.outcome, valueAt(traced, lastStep(traced), "color.x")]).toEqual(["discarded", 1]);
+  });
+
   test("survive a structured clone", () => {
     const traced = loop();
     expect(structuredClone(traced)).toEqual({ ...traced });
@@ -226,8 +234,29 @@ describe("findings", () => {
     ["float a[2] = float[](1.0, 2.0); color.x = a[five];", ["index-out-of-range []"]],
     ["mediump float x = 300.0 + zero; color.x = x * x * 2.0;", ["mediump-overflow *"]],
     ["mediump float x = 1e5 + zero; color.x = x;", ["mediump-overflow x"]],
+    ["mediump vec2 p = vec2(200.0 + zero); color.x = length(p) + distance(p, p);", ["mediump-overflow length"]],
+    ["const mediump float far = 1e10; color.x = min(far, zero);", ["mediump-overflow far"]],
+    ["mediump float x = zero; color.x = min(x, 1e10); x *= 1e5;", ["mediump-overflow min", "mediump-overflow *"]],
+    ["const float n = 0.0; color.x = n > 0.0 ? 1.0 / n : 0.0; bool b = n > 0.0 && 1.0 / n < 2.0;", []],
+    ["const float n = 0.0; color.x = n < 1.0 ? 1.0 / n : 0.0;", ["infinity /"]],
+    [
+      "for (int i = 0; i < 2; i++) switch (i) { case 0: float k = 2.0; break; default: color.x = k; }",
+      ["read-before-set k"],
+    ],
     ["float x = 300.0 + zero; color = vec4(x * x, pow(x, 0.5), smoothstep(0.0, 1.0, x), 1);", []],
   ])("%s", (body, expected) => expect(found(body)).toEqual(expected));
+
+  test("name a function that ends with no return, whose last value is gone", () => {
+    const traced = traceOf(`float f(float x) { if (x > 1.0) return 7.0;
+      }
+      void main() { color.x = f(2.0); color.y = f(0.0); }`);
+    expect(traced.findings).toMatchObject([{ code: "read-before-set", operation: "f()", line: 4, count: 1 }]);
+    const values = stepsOn(traced, 4).map((step) => traced.variables(step)[0]);
+    expect(values).toMatchObject([
+      { value: 7, isSet: true },
+      { value: 0, isSet: false },
+    ]);
+  });
 
   test("name the first NaN, with its place and its operands", () => {
     const { firstNonFinite } = traceOf(`float root(float x) {\n  return 1.0 + sqrt(x);\n}
