@@ -53,6 +53,35 @@ test("tells a wrong call from a fault", () => {
   });
 }, 60_000);
 
+test("explains a local on the last line of its block, and has a NaN output in JSON", async () => {
+  const { call } = project({
+    ...FILES,
+    "b.frag": `precision highp float;
+void main() {
+  for (int i = 0; i < 2; i++) {
+    float d = float(i) + 2.0;
+    gl_FragColor = vec4(d);
+  }
+}`,
+  });
+  expect((await call("debug b.frag --pixel 0,0 --explain d@5")).stdout).toContain("d = 3.0  (b.frag:4)");
+  const { stdout } = await call("debug a.frag --pixel 0,0 --summary --format json");
+  expect(JSON.parse(stdout).outputs).toEqual([
+    { name: "gl_FragColor", type: "vec4", text: "vec4(NaN, 1.0, 0.0, 1.0)" },
+  ]);
+});
+
+test.each([
+  ["--pixel 0,0 --hit 2", "--hit is for --watch"],
+  ["--pixel 0,0 -o x.png", "-o is for --watch"],
+  ["--watch x@4 -o x.png --explain x", "--explain is for a trace"],
+  ["--pixel 0,0 --explain @4", "--explain needs an expression"],
+  ["--pixel 0,0 --explain x@b.glsl:4", "does not come to line 4 of b.glsl"],
+])("refuses %s", async (flags, message) => {
+  const result = await project(FILES).call(`debug a.frag ${flags}`);
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
 test("tepui run has 16-bit mediump", () => {
   const { tepui, folder } = project(FILES);
   tepui("run a.frag --size 1 --uniform big=4096 --mediump 16 -o half.png");

@@ -1,5 +1,14 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { type Invocation, paintWatch, type SceneOptions, type Trace, trace, watch } from "../../../api/debug.ts";
+import {
+  type Invocation,
+  paintWatch,
+  type SceneOptions,
+  type Step,
+  type Trace,
+  trace,
+  type ValueTree,
+  watch,
+} from "../../../api/debug.ts";
 import { printable } from "../../../base/format.ts";
 import { isRecord } from "../../../run/arguments.ts";
 import { readBytes } from "../../project/files.ts";
@@ -13,6 +22,7 @@ import {
   explanationText,
   findingAsDiagnostic,
   legendText,
+  outputsOf,
   stepsText,
   summaryText,
   tableText,
@@ -90,15 +100,26 @@ function readScene(path: string | undefined): SceneOptions {
   return scene;
 }
 
-/** Just after the line last ran, if that is in the same function; by default the end. */
-function stepToExplain(traced: Trace, { file, line }: Mention, isShadertoy: boolean): number {
+function lastStepWhere({ steps }: Trace, test: (step: Step) => boolean): number {
+  return steps.map(test).lastIndexOf(true);
+}
+
+/** Just after the line last ran, or just before if its names do not outlive it; by default the end. */
+function stepToExplain(traced: Trace, { expression = "", file, line }: Mention, isShadertoy: boolean): number {
   const { steps } = traced;
-  const last = (test: (index: number) => boolean): number => [...steps.keys()].filter(test).at(-1) ?? -1;
-  if (line === undefined) return last((index) => !isShadertoy || traced.outcome !== "ended" || steps[index].depth > 0);
-  const onLine = last((index) => steps[index].line === line && steps[index].file === (file ?? steps.at(-1)?.file));
-  if (onLine < 0) throw new UsageError(`this invocation does not come to line ${line}`);
+  const leastDepth = Number(isShadertoy && traced.outcome === "ended");
+  if (line === undefined) return lastStepWhere(traced, ({ depth }) => depth >= leastDepth);
+  const wanted = file ?? steps.at(-1)?.file;
+  const onLine = lastStepWhere(traced, (step) => step.line === line && step.file === wanted);
+  if (onLine < 0) throw new UsageError(`this invocation does not come to line ${line} of ${wanted}`);
   const { step: after } = traced.move(onLine, "over");
-  return steps[onLine].kind === "statement" && steps[after].depth === steps[onLine].depth ? after : onLine;
+  const staysInFunction = steps[onLine].kind === "statement" && steps[after].depth === steps[onLine].depth;
+  return staysInFunction && traced.evaluate(after, expression).ok ? after : onLine;
+}
+
+/** JSON has no NaN, so values go as text. */
+function briefly({ name, type, text }: ValueTree): Pick<ValueTree, "name" | "type" | "text"> {
+  return { name, type, text };
 }
 
 function runTrace({ program, scene, isShadertoy }: Subject, flags: DebugFlags, report: Report): number {
@@ -119,16 +140,15 @@ function runTrace({ program, scene, isShadertoy }: Subject, flags: DebugFlags, r
     return report.finish(explanation.ok ? explanationText(traced, explanation) : "", { origins });
   }
   if (!report.isJson) {
-    return report.finish(
-      (flags.summary ? "" : `${stepsText(traced, Number(isShadertoy))}\n`) + summaryText(traced),
-      {},
-    );
+    const listing = flags.summary ? "" : `${stepsText(traced, Number(isShadertoy))}\n`;
+    return report.finish(listing + summaryText(traced), {});
   }
   const steps = (flags.summary ? [] : traced.steps).map((step, index) => {
-    return { ...step, changes: traced.changes(index).map(({ name, type, text }) => ({ name, type, text })) };
+    return { ...step, changes: traced.changes(index).map(briefly) };
   });
   const { stage, outcome, color, firstNonFinite } = traced;
-  return report.finish("", { stage, invocation: traced.invocation, outcome, color, firstNonFinite, steps });
+  const outputs = outputsOf(traced).map(briefly);
+  return report.finish("", { stage, invocation: traced.invocation, outcome, color, outputs, firstNonFinite, steps });
 }
 
 function runWatch(
@@ -165,8 +185,8 @@ function printSource({ shaders }: Subject, stage: string, report: Report): numbe
   return report.finish(shader.source, { source: shader.source });
 }
 
-export async function run(paths: string[], flags: DebugFlags): Promise<number> {
-  const { pixel, vertex, primitive, invocation, output, source, watch: mention } = flags;
+function checkFlags(flags: DebugFlags): void {
+  const { pixel, vertex, primitive, invocation, source, explain, watch: mention } = flags;
   const traces = [pixel, vertex, primitive, invocation].some((flag) => flag !== undefined);
   if (Number(traces) + Number(mention !== undefined) + Number(source !== undefined) !== 1) {
     throw new UsageError(
@@ -174,7 +194,22 @@ export async function run(paths: string[], flags: DebugFlags): Promise<number> {
       "other stages take --vertex, --primitive or --invocation",
     );
   }
-  if (output !== undefined && mention === undefined) throw new UsageError("-o is for the picture of --watch");
+  const refuse = (given: Readonly<Record<string, unknown>>, purpose: string): void => {
+    const [flag] = Object.entries(given).find(([, value]) => value !== undefined) ?? [];
+    if (flag !== undefined) throw new UsageError(`${flag} is for ${purpose}`);
+  };
+  if (mention === undefined) refuse({ "-o": flags.output, "--hit": flags.hit, "--range": flags.range }, "--watch");
+  const { instance, summary, stepBudget } = flags;
+  const ofTraces = { "--explain": explain, "--instance": instance, "--summary": summary, "--step-budget": stepBudget };
+  if (!traces) refuse(ofTraces, "a trace, such as with --pixel");
+  if (explain !== undefined && explain.expression === undefined) {
+    throw new UsageError("--explain needs an expression", "write it like --explain color@12");
+  }
+}
+
+export async function run(paths: string[], flags: DebugFlags): Promise<number> {
+  checkFlags(flags);
+  const { output, source, watch: mention } = flags;
   if (output !== undefined) checkOutput({ ...flags, output }, paths);
   const subject = await openSubject(paths, flags, readScene(flags.scene));
   const report = new Report(flags);

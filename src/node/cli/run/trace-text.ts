@@ -1,4 +1,4 @@
-import type { Explanation, Finding, Step, Trace, Watch, WatchRow } from "../../../api/debug.ts";
+import type { Explanation, Finding, Step, Trace, VariableTree, Watch, WatchRow } from "../../../api/debug.ts";
 import type { Diagnostic } from "../../../api/index.ts";
 import { printable } from "../../../base/format.ts";
 import { countOf } from "../../../base/words.ts";
@@ -42,15 +42,8 @@ function effectOf(trace: Trace, index: number): string {
 
 function columns(rows: readonly (readonly string[])[]): string {
   const widths = (rows[0] ?? []).map((_, at) => rows.reduce((most, row) => Math.max(most, row[at].length), 0));
-  return rows
-    .map(
-      (row) =>
-        `${row
-          .map((cell, at) => cell.padEnd(widths[at]))
-          .join("  ")
-          .trimEnd()}\n`,
-    )
-    .join("");
+  const lineOf = (row: readonly string[]): string => row.map((cell, at) => cell.padEnd(widths[at])).join("  ");
+  return rows.map((row) => `${lineOf(row).trimEnd()}\n`).join("");
 }
 
 /** A line to a step. Calls shallower than `leastDepth` are left out. */
@@ -63,11 +56,17 @@ export function stepsText(trace: Trace, leastDepth: number): string {
   return columns(rows);
 }
 
+/** What the invocation left, if it came to its end. */
+export function outputsOf(trace: Trace): VariableTree[] {
+  if (trace.outcome !== "ended") return [];
+  return trace.variables(trace.steps.length - 1).filter(({ scope }) => scope === "out");
+}
+
 export function summaryText(trace: Trace): string {
   const { invocation, outcome, steps, color, firstNonFinite: first } = trace;
   const lines = [`${invocationText(invocation)} ${OUTCOMES[outcome]} after ${countOf(steps.length, "step")}`];
-  const outputs = outcome === "ended" ? trace.variables(steps.length - 1).filter(({ scope }) => scope === "out") : [];
-  lines.push(...outputs.map(({ name, text, isSet }) => `  ${name} = ${text}${isSet ? "" : " (not all set)"}`));
+  for (const { name, text, isSet } of outputsOf(trace))
+    lines.push(`  ${name} = ${text}${isSet ? "" : " (not all set)"}`);
   if (color !== null) lines.push(`  the picture has ${valueText(VEC4, color)}`);
   if (first !== null) lines.push(`  first not finite at ${printable(first.file)}:${first.line}: ${first.message}`);
   return `${lines.join("\n")}\n`;
@@ -82,9 +81,8 @@ export function explanationText({ steps }: Trace, { origins, isCut }: Explanatio
     const place = step === null ? "from outside" : `${printable(steps[step].file)}:${steps[step].line}`;
     const isRepeated = shown.has(position) && from.length > 0;
     const isTooDeep = depth === DEEPEST_ORIGIN && from.length > 0;
-    lines.push(
-      `${"  ".repeat(depth)}${printable(name)} = ${text}  (${place})${isRepeated ? ", as above" : isTooDeep ? " …" : ""}`,
-    );
+    const ending = isRepeated ? ", as above" : isTooDeep ? " …" : "";
+    lines.push(`${"  ".repeat(depth)}${printable(name)} = ${text}  (${place})${ending}`);
     if (isRepeated || isTooDeep) return;
     shown.add(position);
     for (const source of from) show(source, depth + 1);
