@@ -52,9 +52,11 @@ function translate(built: Built | undefined, route: readonly GlslOptions[], mayR
       ? { status: "outside", message: "the target cannot say" }
       : failedBuild({ ok: false, phase: "print", diagnostics: errors });
   }
-  if (output.diagnostics.some(({ code, message }) => code === "left-to-host" && message.includes("first value"))) {
-    return { status: "outside", message: "leave a uniform's initializer to the host" };
-  }
+  const lost = output.diagnostics.find(
+    ({ code, message }) => code === "left-to-host" && /first value|clip planes/.test(message),
+  );
+  if (lost !== undefined)
+    return { status: "outside", message: "lose a uniform's initializer or clip planes, with a warning" };
   const shaders = [...suffixOfStage.keys()].flatMap((stage) => {
     const source = output.stages[stage];
     return source === undefined ? [] : [{ stage, source }];

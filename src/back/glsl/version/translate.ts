@@ -1,7 +1,7 @@
 import { type Diagnostic, hasErrors } from "../../../base/diagnostics.ts";
 import { Feature } from "../../../lang/requirements.ts";
 import { hasFields, innermost, type Type } from "../../../lang/types.ts";
-import { interfaceName, isResource } from "../../../link/declarations.ts";
+import { findGlobal, interfaceName, isResource } from "../../../link/declarations.ts";
 import type { LinkedProgram } from "../../../link/program.ts";
 import { relink } from "../../../passes/legalize/legacy/relink.ts";
 import { type LegacyTarget, replaceLegacy } from "../../../passes/legalize/legacy/replace.ts";
@@ -45,6 +45,14 @@ function prepare(program: LinkedProgram, modules: readonly Module[], target: Ver
   const becomesVulkan = translations[0].bare.vulkan && !translations[0].source.vulkan;
   const plain = becomesVulkan && linked.program !== null ? withPlainHandles(linked.program) : null;
   return plain === null ? linked : relink(program, plain);
+}
+
+/** Comes after `prepare`, which has made it a plain global where the target has no clip planes. */
+function warnOfClipVertex(translation: Translation): void {
+  const vertex = findGlobal(translation.module, "tepui_ClipVertex");
+  if (vertex === undefined || translation.has("130")) return;
+  const message = `${translation.targetName} has no clip planes, so \`gl_ClipVertex\` has no effect`;
+  translation.report("warning", "left-to-host", vertex, message, "`discard` in the fragment shader instead");
 }
 
 /** Copies each stage, and gives the counterpart of each global. */
@@ -174,6 +182,7 @@ export function translateVersion(
   const translations = prepared.program.stages.map(
     ({ module }) => new Translation(module, bareDialect(module, target)),
   );
+  for (const translation of translations) warnOfClipVertex(translation);
   const renamer = new Renamer(translations);
   const copies = copyModules(translations, renamer);
   const renamed = reportRenamed(prepared.program, translations, copies);
