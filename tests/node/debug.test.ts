@@ -2,9 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
-import { project, useCommandLine } from "../support/cli.ts";
-
-useCommandLine();
+import { project } from "../support/cli.ts";
 
 const FILES = {
   "a.frag": `precision mediump float;
@@ -19,39 +17,39 @@ void main() {
 };
 const pixelsOf = (folder, name) => [...PNG.sync.read(readFileSync(join(folder, name))).data];
 
-test("prints a trace, its findings and the origins of a value", () => {
-  const { tepui } = project(FILES);
-  const { status, stdout, stderr } = tepui("debug a.frag --pixel 0,0");
+test("prints a trace, its findings and the origins of a value", async () => {
+  const { call } = project(FILES);
+  const { status, stdout, stderr } = await call("debug a.frag --pixel 0,0");
   expect(status).toBe(0);
   expect(stdout).toMatch(/^a\.frag:4 +float x = gl_FragCoord\.y - 1\.0; +x = -0\.5$/m);
   expect(stderr).toContain("a.frag:5:23: warning: `sqrt(-0.5)` gave NaN [nan]");
-  const { origins } = JSON.parse(tepui("debug a.frag --pixel 0,0 --explain x@4 --format json").stdout);
+  const { origins } = JSON.parse((await call("debug a.frag --pixel 0,0 --explain x@4 --format json")).stdout);
   expect(origins.slice(1)).toMatchObject([
     { name: "x", line: 4 },
     { name: "gl_FragCoord.y", line: null },
   ]);
-}, 60_000);
+});
 
-test("writes a watch as a picture or a table", () => {
-  const { tepui, folder } = project(FILES);
-  expect(tepui("debug a.frag --size 1x2 --watch x@4 -o x.png").stdout).toContain(
+test("writes a watch as a picture or a table", async () => {
+  const { call, folder } = project(FILES);
+  expect((await call("debug a.frag --size 1x2 --watch x@4 -o x.png")).stdout).toContain(
     "black is -0.5 and full brightness 0.5",
   );
   expect(pixelsOf(folder, "x.png")).toEqual([255, 255, 255, 255, 0, 0, 0, 255]);
-  expect(tepui("debug sum.comp --scene scene.json --watch x@3").stdout).toMatch(/^invocation 1, 0, 0 +1 +9$/m);
-}, 60_000);
+  expect((await call("debug sum.comp --scene scene.json --watch x@3")).stdout).toMatch(/^invocation 1, 0, 0 +1 +9$/m);
+});
 
-test("tells a wrong call from a fault", () => {
-  const { tepui } = project({ ...FILES, "cut.tepuicap": "tepuicap" });
-  expect(tepui("debug a.frag --watch x@1 -o x.png")).toMatchObject({
+test("tells a wrong call from a fault", async () => {
+  const { call } = project({ ...FILES, "cut.tepuicap": "tepuicap" });
+  expect(await call("debug a.frag --watch x@1 -o x.png")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("no statement"),
   });
-  expect(tepui("debug cut.tepuicap --pixel 0,0")).toMatchObject({
+  expect(await call("debug cut.tepuicap --pixel 0,0")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("cut short"),
   });
-}, 60_000);
+});
 
 test("explains a local on the last line of its block, and has a NaN output in JSON", async () => {
   const { call } = project({
@@ -82,8 +80,8 @@ test.each([
   expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
 
-test("tepui run has 16-bit mediump", () => {
-  const { tepui, folder } = project(FILES);
-  tepui("run a.frag --size 1 --uniform big=4096 --mediump 16 -o half.png");
+test("tepui run has 16-bit mediump", async () => {
+  const { call, folder } = project(FILES);
+  await call("run a.frag --size 1 --uniform big=4096 --mediump 16 -o half.png");
   expect(pixelsOf(folder, "half.png")).toEqual([0, 0, 0, 255]);
-}, 60_000);
+});

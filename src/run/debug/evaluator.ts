@@ -8,10 +8,11 @@ import { lower } from "../../ssa/lower/module.ts";
 import type { SsaFunction } from "../../ssa/nodes.ts";
 import { Cloner } from "../../tree/clone.ts";
 import { createFunction, createModule } from "../../tree/create.ts";
-import type { Expression, Module, UserFunction, Variable } from "../../tree/nodes.ts";
+import type { Expression, Module, Variable } from "../../tree/nodes.ts";
 import { findExpression } from "../../tree/queries.ts";
 import { writeAll } from "../bindings/places.ts";
 import { SlotPlace } from "../bindings/slots.ts";
+import { outOfRangeText } from "./hazards.ts";
 import type { History } from "./history.ts";
 import { type ParsedExpression, parseAt } from "./parse-expression.ts";
 import { readShown, UNWRITTEN } from "./probe-nodes.ts";
@@ -58,7 +59,7 @@ export class Evaluator {
     return parsed;
   }
 
-  private compile(node: Expression, callees: readonly UserFunction[]): Compiled {
+  private compile(node: Expression, { callees, refuse }: ParsedExpression): Compiled {
     const { history, module: original } = this;
     const module = createModule(original.dialect, original.sources);
     const recorded: Variable[] = [];
@@ -82,9 +83,12 @@ export class Evaluator {
 
     const lowered = lower(module, { everyFunction: true });
     const callee = lowered.functions.find(({ name }) => name === ENTRY_NAME) as SsaFunction;
-    const code = compileFunction(lowered, callee, this.options);
+    const code = compileFunction(lowered, callee, { ...this.options, reportIndices: true });
     const interpolateAt = (slot: number): number => instance.inputs[slot];
-    const instance = code.instantiate({ ...this.resources, uniforms: new Float64Array(0), interpolateAt });
+    const outOfRange: StageResources["outOfRange"] = (_place, index, length) => {
+      throw new ShaderFault(refuse(outOfRangeText(index, length))[0]);
+    };
+    const instance = code.instantiate({ ...this.resources, uniforms: new Float64Array(0), interpolateAt, outOfRange });
     return (time) => {
       for (const [index, variable] of recorded.entries()) {
         const { type, slot } = code.inputs.variables[index];
@@ -96,11 +100,11 @@ export class Evaluator {
   }
 
   /** `node` is the parsed expression or a part of it. */
-  run(node: Expression, { callees }: ParsedExpression, time: number): Outcome {
+  run(node: Expression, parsed: ParsedExpression, time: number): Outcome {
     const type = node.kind === "variable" ? this.history.typeOf(node.ref) : node.type;
     if (node.constant !== null) return { type, scalars: node.constant };
     try {
-      const compiled = this.compiled.get(node) ?? this.compile(node, callees);
+      const compiled = this.compiled.get(node) ?? this.compile(node, parsed);
       this.compiled.set(node, compiled);
       const scalars = compiled(time);
       const isRunTimeArray = type.kind === "array" && type.length < 0;

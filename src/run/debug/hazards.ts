@@ -161,6 +161,10 @@ export function inputHazards(name: () => string, value: Operand): Hazard[] {
   return [namedHazard(hasNaN(value) ? "nan" : "infinity", name(), value, " as it comes into this stage")];
 }
 
+export function outOfRangeText(index: number, length: number): string {
+  return `the index ${index} is out of range: the length is ${length}`;
+}
+
 export type PlacedHazard = readonly [hazard: Hazard, where: Located];
 
 /** Those of an expression that the compiler folded, and of the constants that it names; the innermost first. */

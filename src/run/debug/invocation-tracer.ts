@@ -5,6 +5,7 @@ import { innermost } from "../../lang/types.ts";
 import { cloneModule } from "../../tree/clone.ts";
 import type { Module, Variable } from "../../tree/nodes.ts";
 import type { Bindings } from "../bindings/bindings.ts";
+import { outOfRangeText } from "./hazards.ts";
 import { addIdentifiers, Identifier } from "./identity.ts";
 import { probeNode, readShown, reference, runFirst, slotsFor } from "./probe-nodes.ts";
 import { Recorder } from "./recorder.ts";
@@ -111,7 +112,7 @@ export class InvocationTracer implements Tracer {
   onBind(bindings: Bindings): void {
     this.bindings = bindings;
     bindings.outOfRange = (place, index, length, lane): void => {
-      const message = (): string => `the index ${index} is out of range: the length is ${length}`;
+      const message = (): string => outOfRangeText(index, length);
       if (lane !== this.tracedLane) return;
       this.latest?.recorder.recording.report([{ code: "index-out-of-range", operation: "[]", message }], place);
     };

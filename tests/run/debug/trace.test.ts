@@ -214,6 +214,18 @@ describe("expressions", () => {
   });
 });
 
+test("an expression does not pass off another element for one that is out of range", () => {
+  const compute = `#version 430
+    layout(local_size_x = 1) in; buffer B { float items[]; };
+    void main() { int i = 2; vec2 v = vec2(items[0]); }`;
+  const traced = trace(build({ compute }), { buffers: { items: [5, 6] } });
+  const faults = ["items[7]", "items[i]", "v[i]"].map((text) => traced.evaluate(lastStep(traced), text).diagnostics);
+  expect(faults).toMatchObject(
+    [7, 2, 2].map((index) => [{ code: "bad-expression", message: expect.stringContaining(`index ${index} is out`) }]),
+  );
+  expect(valueAt(traced, lastStep(traced), "i < 2 ? v[i] : items[i - 1]")).toBe(6);
+});
+
 describe("findings", () => {
   const found = (body) =>
     traceOf(`uniform float zero; uniform int five;\nvoid main() {\n${body}\n}`, { uniforms: { five: 5 } }).findings.map(
