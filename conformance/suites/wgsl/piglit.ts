@@ -91,12 +91,10 @@ function uniformOf(command: string): { name: string; values: number[] } {
     .trim()
     .split(/\s+/);
   const isFloat = /^[fvm]/.test(type);
-  const scalarOf = (word: string): number =>
-    word.startsWith("0x") && isFloat
-      ? bitsToFloat(Number(word))
-      : isFloat
-        ? Number.parseFloat(word.replace(/inf/i, "Infinity"))
-        : Number(word);
+  const scalarOf = (word: string): number => {
+    if (!isFloat) return word.startsWith("-") ? -Number(word.slice(1)) : Number(word);
+    return word.startsWith("0x") ? bitsToFloat(Number(word)) : Number.parseFloat(word.replace(/inf/i, "Infinity"));
+  };
   const [, count = "1", rows] = /(\d)(?:x(\d))?$/.exec(type) ?? [];
   const size = Number(count) * (type.startsWith("mat") ? Number(rows ?? count) : 1);
   return { name, values: words.slice(0, size).map(scalarOf) };
