@@ -69,7 +69,7 @@ export const optimize: Benchmark = {
     const [forSpeed, forSize] = [await tepui("speed"), await tepui("size")];
     for (const ours of [forSpeed, forSize]) {
       if ((await acceptedBy(ours, all)).length < all.length) throw new Error("we do not optimize every shader");
-      await warmUp(() => acceptedBy(ours, sample));
+      await warmUp(() => acceptedBy(ours, all));
     }
     const matches: readonly (readonly [string, Optimizer, Optimizer])[] = [
       ["optimized: spglsl, `Optimize`", await spglsl(false), forSpeed],

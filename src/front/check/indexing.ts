@@ -59,7 +59,26 @@ function checkRestrictedIndex(checker: Checker, base: Expression, index: Express
 function checkDynamicIndex(checker: Checker, base: Expression, index: Expression): void {
   if (checker.restrictsLoops) checkRestrictedIndex(checker, base, index);
   const variable = rootVariable(base);
-  if (base.type.kind !== "array" || variable === null) return;
+  if (variable === null) return;
+  if (base.type.kind !== "array") {
+    // Chromium takes the rule for arrays of outputs to hold for their components too.
+    const { env, stage } = checker.dialect;
+    if (
+      env === "webgl2" &&
+      stage === "fragment" &&
+      base.kind === "variable" &&
+      variable.storage === "out" &&
+      !(variable.flags & Flag.BuiltIn)
+    ) {
+      checker.error(
+        "webgl-restriction",
+        index,
+        "in WebGL, an index into a fragment output must be constant",
+        "work in a local variable, and assign it to the output",
+      );
+    }
+    return;
+  }
   variable.flags |= Flag.DynamicallyIndexed;
   const isOwnVertex =
     checker.dialect.stage === "tess-control" && variable.storage === "out" && base.kind === "variable";

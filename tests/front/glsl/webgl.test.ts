@@ -82,3 +82,9 @@ test.each([
 ])("%s in %s has GL_%s: %s", (version, env, extension, expected) => {
   expect(check(version, `#extension GL_${extension} : require`, { env }).ok).toBe(expected);
 });
+
+test("as in Chromium, the components of a fragment output take no run-time index", () => {
+  const source = "#version 300 es\nuniform int n; out highp vec4 color; void main() { color[n] = 1.0; }";
+  const codesUnder = (env) => compile(source, { stage: "fragment", env }).diagnostics.map(({ code }) => code);
+  expect([codesUnder("webgl2"), codesUnder("gles")]).toEqual([["webgl-restriction"], []]);
+});
