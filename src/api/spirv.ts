@@ -86,6 +86,9 @@ export function toSpirv(program: Program, options: SpirvOptions = {}): SpirvOutp
   const parts = partsOf(program);
   if (parts === undefined) throw new TypeError("toSpirv: program must be a result of link()");
   checkOptions("toSpirv", options, OPTION_CHECKS);
+  const places = Object.values(options.bindings ?? {}).map(({ set, binding }) => `set ${set}, binding ${binding}`);
+  const shared = places.find((place, index) => places.indexOf(place) < index);
+  if (shared !== undefined) throw new TypeError(`toSpirv: options.bindings puts two resources at ${shared}`);
   const failure = (diagnostics: readonly Diagnostic[]): SpirvOutput => ({
     ok: false,
     diagnostics: [...program.diagnostics, ...diagnostics],

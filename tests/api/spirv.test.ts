@@ -92,6 +92,11 @@ test("precision, invariance and `precise` become decorations", () => {
   expect(textOf(linked({ vertex }))).toMatch(/0 Invariant.*%sum NoContraction|%sum NoContraction.*0 Invariant/s);
 });
 
+test("an operation that needs all of its operand is not relaxed", () => {
+  const fragment = `${ES3} uniform highp uint u; out vec2 c; void main() { c = unpackHalf2x16(u); }`;
+  expect(textOf(linked({ fragment }))).not.toContain("RelaxedPrecision");
+});
+
 test("names and lines are there when asked for", () => {
   const include = () => ({ name: "noise.glsl", source: "\n\nfloat noise(float x) { return sin(x); }\n" });
   const program = linked(

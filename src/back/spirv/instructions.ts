@@ -111,7 +111,9 @@ export function writeInstruction(writer: FunctionWriter, node: Instruction): voi
   if (node.kind === "address" || (node.type.traits & Trait.Opaque && node.kind !== "call")) return;
   const { assembler, constants } = writer.context;
   const firstNewId = assembler.bound;
-  writer.isRelaxed = node.precision === "mediump" || node.precision === "lowp";
+  // `bitCount` and its like have a low precision for their result, but need all of their operand.
+  const isNarrowing = node.kind === "builtin" && (node.ref.precision === "lowp" || node.ref.precision === "mediump");
+  writer.isRelaxed = !isNarrowing && (node.precision === "mediump" || node.precision === "lowp");
   writer.isPrecise = node.precise;
   const id = writeValue(writer, node);
   writer.isRelaxed = false;

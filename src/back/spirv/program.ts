@@ -39,6 +39,32 @@ function findVulkanResources({ globals }: SsaModule): Diagnostic[] {
   });
 }
 
+/** What GL's coordinates cannot be kept for in Vulkan. */
+function findCoordinateClashes({ captures }: LinkedProgram, modules: readonly SsaModule[]): Diagnostic[] {
+  const hint = 'choose `coordinates: "native"`';
+  return modules.flatMap(({ globals, main }) =>
+    globals.flatMap((variable) => {
+      if (variable.layout.origin_upper_left) {
+        return createDiagnostic(
+          "error",
+          "not-in-spirv",
+          main ?? variable,
+          "`origin_upper_left` would need the height of the target",
+          [hint],
+        );
+      }
+      if (variable.name !== "gl_Position" || !captures.some((capture) => capture.variable === variable)) return [];
+      return createDiagnostic(
+        "warning",
+        "not-in-spirv",
+        main ?? variable,
+        "`gl_Position` is captured with Vulkan's clip depth, not GL's",
+        [hint],
+      );
+    }),
+  );
+}
+
 /** `modules` are the stages of `program`, and are used up. What is written is `null` if there are errors. */
 export function writeProgram(
   program: LinkedProgram,
@@ -48,7 +74,8 @@ export function writeProgram(
 ): { written: WrittenProgram | null; diagnostics: Diagnostic[] } {
   const diagnostics = modules.flatMap(findObstacles);
   if (!settings.vulkan && modules[0].dialect.vulkan) diagnostics.push(...modules.flatMap(findVulkanResources));
-  if (diagnostics.length > 0) return { written: null, diagnostics };
+  if (settings.glCoordinates) diagnostics.push(...findCoordinateClashes(program, modules));
+  if (hasErrors(diagnostics)) return { written: null, diagnostics };
 
   const gathered = legalizeForSpirv(modules, program, settings);
   const plan = new Plan(program, modules, reflection);

@@ -69,7 +69,7 @@ describe("GLSL ES 3.00 draws the same as 1.00", () => {
     ],
     [
       "arrays and constants",
-      "float a[3] = float[](x, K[1], 1.5f); float b[3]; b = a; for (int i = 0; i < a.length(); i++) color[i] = b[i] + K[i] + SUM; color.w = float(FLAGS);",
+      "float a[3] = float[](x, K[1], 1.5f); float b[3]; b = a; vec3 v; for (int i = 0; i < a.length(); i++) v[i] = b[i] + K[i] + SUM; color = vec4(v, FLAGS);",
     ],
   ])("%s", (_, body) => {
     const constants =
@@ -96,6 +96,21 @@ test.each(["100", "300 es", "110"])("desktop GLSL draws the same as %s", (versio
   const { stages } = translated({ fragment }, { version });
   expect(rgb(pixelsOf(stages.fragment))).toEqual(rgb(pixelsOf(fragment)));
   expect(stages.fragment).not.toContain("mediump vec2");
+});
+
+test("initializers keep their order, and outputs their values, when they are taken apart", () => {
+  const before = "struct S { float k; }; const S A[2] = S[2](S(1.0), S(2.0)); S s = A[1];";
+  expectSamePicture(
+    es3Main(
+      "color = vec4(x); for (int i = 0; i < 4; i++) { vec2 v = vec2(0); v[i % 2] = s.k; color.xy += v; }",
+      before,
+    ),
+    "100",
+  );
+  expectSamePicture(
+    `${ES1} void main() { for (int i = 0; i < 4; i++) gl_FragColor[i] = gl_FragCoord.x + float(i); }`,
+    "300 es",
+  );
 });
 
 test("texture functions and outputs take the target's names, with only the extensions that are needed", () => {

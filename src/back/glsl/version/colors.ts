@@ -29,6 +29,40 @@ function usedLength({ module }: Translation, variable: Variable): number {
   return length;
 }
 
+function everyUse(
+  { module }: Translation,
+  variable: Variable,
+  test: (use: Expression, parent: Expression | null) => boolean,
+): boolean {
+  return visitStatements(module.statements, {
+    enterExpression: (node, { parent }) =>
+      node.kind === "variable" && node.ref === variable && !test(node, parent) ? "stop" : undefined,
+  });
+}
+
+/** WebGL 2 lets no output be indexed at run time, so the shader works on a copy. */
+function shieldFromIndices(translation: Translation, output: Variable): void {
+  const isFixed = (_: Expression, parent: Expression | null): boolean =>
+    parent?.kind !== "index" || parent.operands[1].constant !== null;
+  if (output.type !== VEC4 || everyUse(translation, output, isFixed)) return;
+  const copy: Variable = {
+    ...output,
+    name: `${output.name}Copy`,
+    storage: "global",
+    flags: output.flags & Flag.ExplicitPrecision,
+    layout: {},
+  };
+  visitStatements(translation.module.statements, {
+    enterExpression(node) {
+      if (node.kind === "variable" && node.ref === output) node.ref = copy;
+    },
+  });
+  translation.prepend([declarationOf(copy, null)]);
+  beforeHandingOn(translation.module, () => [
+    plainAssignmentOf(createReference(output, UNWRITTEN), createReference(copy, UNWRITTEN)),
+  ]);
+}
+
 function declareOutputs(translation: Translation, builtIns: readonly Variable[]): void {
   const { source, bare, module } = translation;
   const isAlone = builtIns.length === 1 && userVariables(module, "out").length === 0;
@@ -49,6 +83,7 @@ function declareOutputs(translation: Translation, builtIns: readonly Variable[])
       layout: { location: needsLocation ? 0 : undefined, index: name.includes("Secondary") ? 1 : undefined },
     });
   }
+  for (const output of bare.es ? builtIns : []) shieldFromIndices(translation, output);
   translation.prepend(builtIns.map((variable) => declarationOf(variable, null)));
 }
 
@@ -80,10 +115,12 @@ function useBuiltIns(
   )) {
     translation.refuse(output, `\`${output.name}\` cannot be written as a \`gl_FragData\``);
   }
-  const others = outputs.filter(({ type }) => type !== VEC4);
-  translation.replaceVariables(
-    new Map(outputs.filter(({ type }) => type === VEC4).map((output) => [output, () => builtInAt(output, 0)])),
-  );
+  // The built-ins are `mediump`, so an output that is read back keeps a variable of its own.
+  const isAssignment = (use: Expression, parent: Expression | null): boolean =>
+    parent?.op === "=" && parent.operands[0] === use;
+  const isDirect = (output: Variable): boolean => output.type === VEC4 && everyUse(translation, output, isAssignment);
+  const others = outputs.filter((output) => !isDirect(output));
+  translation.replaceVariables(new Map(outputs.filter(isDirect).map((output) => [output, () => builtInAt(output, 0)])));
   const copies = (output: Variable): Statement[] =>
     Array.from({ length: elementCount(output.type) }, (_, element) => {
       const whole = createReference(output, output);

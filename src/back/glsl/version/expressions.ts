@@ -4,7 +4,7 @@ import { Flag } from "../../../lang/qualifiers.ts";
 import { Feature } from "../../../lang/requirements.ts";
 import { FLOAT, isNumeric, numericType, Trait, type Type } from "../../../lang/types.ts";
 import { constantExpression } from "../../../ssa/constants.ts";
-import { plainAssignmentOf, swizzleOf } from "../../../ssa/raise/trees.ts";
+import { binaryOf, plainAssignmentOf, swizzleOf } from "../../../ssa/raise/trees.ts";
 import { dependsOnSpecialization } from "../../../ssa/specializations.ts";
 import { cloneExpression } from "../../../tree/clone.ts";
 import { createExpression } from "../../../tree/create.ts";
@@ -71,8 +71,21 @@ function explicitConversion({ type, operands: [operand] }: Convert): Expression 
 
 function rewriteRemainder(translation: Translation, node: Binary | Assign): Expression {
   const [left, right] = node.operands;
+  // Written out, it can still be an index in WebGL 1.
+  if (node.kind === "binary" && left.operands.length + right.operands.length === 0) {
+    const multiple = binaryOf(
+      node.type,
+      "*",
+      binaryOf(node.type, "/", cloneExpression(left), cloneExpression(right)),
+      right,
+    );
+    return binaryOf(node.type, "-", left, multiple);
+  }
   if (node.kind !== "assign") return callPolyfill(translation, "remainder", node, [left, right]) ?? node;
-  const value = hasEffects(left) ? null : callPolyfill(translation, "remainder", node, [cloneExpression(left), right]);
+  const value =
+    hasEffects(left) || hasEffects(right)
+      ? null
+      : callPolyfill(translation, "remainder", node, [cloneExpression(left), right]);
   return value === null ? node : plainAssignmentOf(left, value).expression;
 }
 

@@ -12,7 +12,7 @@ import {
 } from "../../../ssa/raise/trees.ts";
 import { cloneExpression } from "../../../tree/clone.ts";
 import { createExpression, createFunction, createReference } from "../../../tree/create.ts";
-import type { Declaration, Declarator, Expression, Statement } from "../../../tree/nodes.ts";
+import type { Declaration, Declarator, Expression, Statement, Variable } from "../../../tree/nodes.ts";
 import { findExpression, findMain, hasEffects, rootVariable } from "../../../tree/queries.ts";
 import { type Cursor, visitStatements } from "../../../tree/visit.ts";
 import { change, type Translation } from "./context.ts";
@@ -52,6 +52,7 @@ class Initializers {
   readonly startup: Statement[] = [];
   private readonly translation: Translation;
   private readonly renamer: Renamer;
+  private readonly detached = new Set<Variable>();
 
   constructor(translation: Translation, renamer: Renamer) {
     this.translation = translation;
@@ -80,7 +81,8 @@ class Initializers {
     const { translation } = this;
     const { variable, initializer } = declarator;
     if (initializer === null) return [];
-    const isConstant = initializer.constant !== null;
+    const isDetached = (node: Expression): boolean => node.kind === "variable" && this.detached.has(node.ref);
+    const isConstant = initializer.constant !== null && findExpression(initializer, isDetached) === null;
     if (!isConstant && !translation.has(Feature.pack420)) variable.flags &= ~Flag.const;
     const lacksArrays = holdsArrays(variable.type) && !translation.has(Feature.arrayValues);
     // Once one has moved, those after it may depend on it.
@@ -88,6 +90,7 @@ class Initializers {
     if (!lacksArrays && !mustWait) return [];
     variable.flags &= ~Flag.const;
     declarator.initializer = null;
+    this.detached.add(variable);
     // An initializer still sees what its variable is about to hide, and an assignment does not.
     const isHidden = ({ kind, ref }: Expression): boolean =>
       (kind === "variable" || kind === "call" || kind === "builtin") && ref.name === variable.name;
@@ -143,6 +146,10 @@ export function adaptInitializers(translation: Translation, renamer: Renamer): v
       const root = rootVariable(target);
       if (source.kind === "construct" && findExpression(source, (each) => each.ref === root || each.kind === "call"))
         return;
+      // Nor can those of `s[s[0].i] = t`.
+      const isIndexedByRoot = (each: Expression): boolean =>
+        each.kind === "index" && findExpression(each.operands[1], ({ ref }) => ref === root) !== null;
+      if (findExpression(node, isIndexedByRoot) !== null) return;
       cursor.insertBefore(...assignments(translation, target, source));
       cursor.remove();
     },
