@@ -5,10 +5,17 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { inspect, isDeepStrictEqual } from "node:util";
 import { bundleLibrary } from "../../scripts/bundle-library.ts";
+import * as debug from "../../src/api/debug.ts";
 import * as glsl from "../../src/api/glsl.ts";
 import * as index from "../../src/api/index.ts";
 import * as ir from "../../src/api/ir.ts";
+import * as lint from "../../src/api/lint.ts";
+import * as minify from "../../src/api/minify.ts";
 import * as run from "../../src/api/run.ts";
+import * as service from "../../src/api/service.ts";
+import * as spirv from "../../src/api/spirv.ts";
+import * as verify from "../../src/api/verify.ts";
+import * as wgsl from "../../src/api/wgsl.ts";
 import { isKnownExtension } from "../../src/lang/extensions.ts";
 import { cacheFolder, repositoryRoot } from "../environment.ts";
 import type { Program } from "../harness/compiler.ts";
@@ -17,13 +24,27 @@ import { readCases } from "../readers/cases.ts";
 import { readCorpus } from "../readers/corpus.ts";
 import { readDeqpRuns } from "../readers/deqp/runs.ts";
 import { readPiglitIndex } from "../readers/piglit.ts";
+import type { ShaderSource } from "../readers/stages.ts";
 import { readVulkanShaders } from "../readers/vulkan-shaders.ts";
 import { corpusOptions } from "./corpus.ts";
 import { readPiglitFile } from "./piglit-device.ts";
 import { type Job, piglitJob } from "./reprinted.ts";
 import { envOf, shadersOf } from "./webgl.ts";
 
-const source = { ...index, ...glsl, ...ir, ...run };
+const ENTRIES = "index glsl ir run wgsl spirv verify lint service minify debug".split(" ");
+const source = {
+  ...index,
+  ...glsl,
+  ...ir,
+  ...run,
+  ...wgsl,
+  ...spirv,
+  ...verify,
+  ...lint,
+  ...service,
+  ...minify,
+  ...debug,
+};
 type Library = typeof source;
 
 // Under the repository, so that its files are modules, and the examples can be run beside them.
@@ -35,7 +56,7 @@ async function buildAndImport(): Promise<Library> {
   process.once("exit", () => rmSync(bundleFolder, { recursive: true, force: true }));
   await bundleLibrary(bundleFolder);
   cpSync(examplesFolder, bundleFolder, { recursive: true });
-  const entries = ["index", "glsl", "ir", "run"].map((name) => pathToFileURL(join(bundleFolder, `${name}.js`)).href);
+  const entries = ENTRIES.map((name) => pathToFileURL(join(bundleFolder, `${name}.js`)).href);
   return Object.assign({}, ...(await Promise.all(entries.map((url) => import(url)))));
 }
 
@@ -61,12 +82,32 @@ function testOf(group: string, id: string, show: () => string, results: (library
   };
 }
 
-/** Compiles, links, prints, lowers and raises. `use` adds what is to be done with a program that links. */
+function translations(library: Library, program: Program): unknown {
+  const binary = library.toSpirv(program);
+  return [
+    library.toGlsl(program),
+    library.toGlsl(program, { optimize: "size", renameInterface: true }),
+    library.toGlsl(program, { env: "vulkan" }),
+    library.toWgsl(program, { optimize: "speed" }),
+    binary,
+    Object.values(binary.stages).map((words) => library.disassemble(words)),
+    library.lint(program),
+  ];
+}
+
+function editing(library: Library, { stage, source: text }: ShaderSource): unknown {
+  const analysis = library.analyze([{ source: text, stage, name: "edited" }]);
+  const at = { file: "edited", line: text.trimEnd().split("\n").length - 1, column: 6 };
+  const answers = [analysis.hover(at), analysis.completions(at), analysis.references(at), analysis.symbols("edited")];
+  return [answers, analysis.diagnostics(), library.formatSource(text), library.minifySource(text)];
+}
+
+/** Compiles, links, translates, lowers and raises. `use` adds what is to be done with a program that links. */
 function buildTest(
   group: string,
   id: string,
   jobOf: () => Job,
-  use?: (library: Library, program: Program) => unknown,
+  use?: (library: Library, program: Program, sources: readonly ShaderSource[]) => unknown,
 ): Test {
   const results = (library: Library): unknown => {
     const [sources, options, linkOptions] = jobOf();
@@ -78,18 +119,22 @@ function buildTest(
     if (!program.ok) return built;
     const lowered = library.toIr(program);
     const raised = library.toGlsl(library.toProgram(lowered));
-    return [built, library.toGlsl(program), Object.values(lowered.stages).map(String), raised, use?.(library, program)];
+    const ssa = Object.values(lowered.stages).map(String);
+    return [built, ssa, raised, translations(library, program), use?.(library, program, sources)];
   };
   return testOf(group, id, () => showShaders(jobOf()[0]), results);
 }
 
-function runCase(library: Library, program: Program): unknown {
+function runCase(library: Library, program: Program, sources: readonly ShaderSource[]): unknown {
   const uniforms: Record<string, number> = program.reflection.uniforms.some(({ name }) => name === "one")
     ? { one: 1 }
     : {};
   return [
     library.renderFragment(program, { width: 2, height: 2, uniforms }),
     library.callFunction(program, "main", [], { uniforms }),
+    structuredClone(library.trace(program, { width: 2, height: 2, uniforms, pixel: [0, 0] })),
+    library.verify(program, library.toGlsl(program, { optimize: "speed" }), { rounds: 2 }),
+    sources.map((each) => editing(library, each)),
   ];
 }
 
@@ -133,7 +178,7 @@ export const dist: Suite = {
   target: { percent: 100 },
   groups: ["corpus", "cases", "vulkan", "deqp", "piglit", "piglit-cpu", "examples"].map((name) => ({ name })),
   data: ".",
-  sampleEvery: 5,
+  sampleEvery: 11,
   tests: ({ folder }) => [
     ...readCorpus(join(folder, "corpus")).map((each) =>
       buildTest("corpus", each.id, () => [shadersOf(each), ...corpusOptions(each)]),
