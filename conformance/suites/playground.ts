@@ -202,6 +202,7 @@ export const playground: Suite = {
   description: "the playground edits, draws, steps, watches and shares in Chromium, with no console error",
   target: { percent: 100 },
   checkers: [chromium],
+  sampleEvery: Object.keys(USES).length,
   tests() {
     let started: Promise<Visit> | undefined;
     const testOf = ([id, use]: [string, (visit: Visit) => Promise<void>]): Test => ({
