@@ -52,7 +52,7 @@ function watchTexts(drawn: Drawn, substitutes: Substitutes["texts"]): void {
     if (substitutes !== undefined && !byOriginal.has(text)) drawn.errors.push(`no substitute for ${text.slice(0, 80)}`);
     return byOriginal.get(text) ?? text;
   };
-  for (const [name, text] of Object.entries(originalChunks)) ShaderChunk[name] = substitute(text);
+  for (const [name, text] of Object.entries(originalChunks)) Object.assign(ShaderChunk, { [name]: substitute(text) });
   Material.prototype.onBeforeCompile = (shader: { vertexShader: string; fragmentShader: string }): void => {
     shader.vertexShader = substitute(shader.vertexShader);
     shader.fragmentShader = substitute(shader.fragmentShader);

@@ -52,10 +52,11 @@ function createStage(renderer: THREE.WebGLRenderer, ...objects: THREE.Object3D[]
   sun.position.set(2, 5, 2);
   const scene = new THREE.Scene().add(floor, sun, new THREE.HemisphereLight(0xbbddff, 0x332211, 0.6), ...objects);
   scene.traverse((object: THREE.Object3D) => {
-    object.castShadow = object.isMesh || object.shadow !== undefined;
+    const { isMesh = false, shadow }: { isMesh?: boolean; shadow?: THREE.LightShadow; type: string } = object;
+    object.castShadow = isMesh || shadow !== undefined;
     // With variance shadows, points would be drawn into the map too, at an undefined size.
-    object.receiveShadow = object.isMesh === true;
-    object.shadow?.mapSize.set(128, 128);
+    object.receiveShadow = isMesh;
+    shadow?.mapSize.set(128, 128);
   });
   return scene;
 }
@@ -125,7 +126,7 @@ function skinning(renderer: THREE.WebGLRenderer): () => void {
   const [root, tip] = [new THREE.Bone(), new THREE.Bone()];
   limb.add(root.add(tip));
   limb.bind(new THREE.Skeleton([root, tip]));
-  limb.morphTargetInfluences[0] = 0.5;
+  limb.morphTargetInfluences?.fill(0.5, 0, 1);
   tip.rotation.z = 0.9;
   return drawing(renderer, createStage(renderer, limb));
 }

@@ -88,7 +88,7 @@ describe("an unused variable", () => {
     ["const float x = 1.;", ["x"]],
     ["float _x = u;", []],
     ["float x; color = vec4(modf(u, x));", []],
-    ["int i = 0; color[i++] = 1.;", []],
+    ["int i = 0; vec4 c = vec4(0.); c[i++] = 1.; color = c;", []],
     ["const int size = 2; float a[size]; a[0] = u; color = vec4(a[0]);", []],
     ["float x = u;\n#ifdef FOG\ncolor.a = x;\n#endif", []],
     ["float x = u; // x\n#ifdef FOG\ncolor.a = uv.x;\n#endif", ["x"]],

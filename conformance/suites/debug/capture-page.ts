@@ -82,7 +82,8 @@ function drawScene(name: string, before: (gl: WebGL2RenderingContext) => void): 
 /** `planted` is a chunk of three's, and text to add to it. */
 export async function captureScene(name: string, planted: readonly [string, string] | null): Promise<Captured> {
   const chunks = { ...THREE.ShaderChunk };
-  if (planted !== null) THREE.ShaderChunk[planted[0]] += planted[1];
+  const installed: Record<string, string> = THREE.ShaderChunk;
+  if (planted !== null) installed[planted[0]] += planted[1];
   const untouched = drawScene(name, () => {});
   let file: Promise<Uint8Array> = Promise.resolve(new Uint8Array());
   const { pixels, errors } = drawScene(name, (gl) => {

@@ -56,7 +56,7 @@ function findCoordinateClashes({ captures }: LinkedProgram, modules: readonly Ss
       if (variable.name !== "gl_Position" || !captures.some((capture) => capture.variable === variable)) return [];
       return createDiagnostic(
         "warning",
-        "not-in-spirv",
+        "left-to-host",
         main ?? variable,
         "`gl_Position` is captured with Vulkan's clip depth, not GL's",
         [hint],

@@ -50,7 +50,8 @@ function prepareConstants(builder: Builder, node: Instruction): void {
 export function dropNames({ body }: SsaFunction): void {
   for (const parameter of body.parameters) parameter.name = "";
   forEachInstruction(body, (node) => {
-    node.name = "";
+    // Lowering names the component that `v.zyx[i]` picks, because Mesa needs it in a variable.
+    if (node.kind !== "extract" || node.name !== "component") node.name = "";
     for (const result of node.results) result.name = "";
     for (const parameter of node.regions.length > 0 ? node.regions.flatMap((each) => each.parameters) : [])
       parameter.name = "";
