@@ -1,10 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathOf, program, testData } from "../../conformance/environment.ts";
 import { readCorpus } from "../../conformance/readers/corpus.ts";
-import { type Benchmark, markdownTable, megabytesPerSecond, type Settings } from "../tools/benchmark.ts";
+import {
+  type Benchmark,
+  inScratchFolder,
+  markdownTable,
+  megabytesPerSecond,
+  type Settings,
+} from "../tools/benchmark.ts";
 import { importDist, importPeer } from "../tools/subjects.ts";
 import { cpuTime, cpuTimeOfProgram, leastOfRounds, type Measure, warmUp } from "../tools/timing.ts";
 
@@ -143,12 +148,5 @@ export const compileSpeed: Benchmark = {
   name: "compile",
   description: "warm compile of the corpus, beside each peer on the files that both accept",
   needs: ({ dataFolder }) => [testData("corpus", dataFolder), glslang],
-  async run(settings) {
-    const folder = mkdtempSync(join(tmpdir(), "tepui-bench-"));
-    try {
-      return await compare(settings, folder);
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
-  },
+  run: inScratchFolder(compare),
 };

@@ -1,10 +1,9 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathOf, program, testData } from "../../conformance/environment.ts";
 import { readCorpus } from "../../conformance/readers/corpus.ts";
 import { Client } from "../../tests/node/lsp/client.ts";
-import { type Benchmark, markdownTable, type Settings } from "../tools/benchmark.ts";
+import { type Benchmark, inScratchFolder, markdownTable, type Settings } from "../tools/benchmark.ts";
 import { distPath } from "../tools/subjects.ts";
 import { cpuTimeOfProgram } from "../tools/timing.ts";
 
@@ -115,12 +114,5 @@ export const editor: Benchmark = {
   name: "editor",
   description: "from an edit to its diagnostics, through the language server, on the largest corpus shader",
   needs: ({ dataFolder }) => [testData("corpus", dataFolder), glslang],
-  async run(settings) {
-    const folder = mkdtempSync(join(tmpdir(), "tepui-bench-"));
-    try {
-      return await compare(settings, folder);
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
-  },
+  run: inScratchFolder(compare),
 };

@@ -1,9 +1,8 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathOf, program, testData } from "../../conformance/environment.ts";
 import { readCorpus } from "../../conformance/readers/corpus.ts";
-import { type Benchmark, markdownTable, type Settings } from "../tools/benchmark.ts";
+import { type Benchmark, inScratchFolder, markdownTable, type Settings } from "../tools/benchmark.ts";
 import { importDist } from "../tools/subjects.ts";
 import { cpuTime, cpuTimeOfProgram, leastOfRounds, type Measure, warmUp } from "../tools/timing.ts";
 
@@ -105,12 +104,5 @@ export const spirv: Benchmark = {
   name: "spirv",
   description: "source to unoptimized SPIR-V, beside glslang -V, on corpus programs ported to Vulkan GLSL",
   needs: ({ dataFolder }) => [testData("corpus", dataFolder), glslang],
-  async run(settings) {
-    const folder = mkdtempSync(join(tmpdir(), "tepui-bench-"));
-    try {
-      return await compare(settings, folder);
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
-  },
+  run: inScratchFolder(compare),
 };

@@ -1,8 +1,7 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathOf, program, testData } from "../../conformance/environment.ts";
-import { type Benchmark, markdownTable, type Settings } from "../tools/benchmark.ts";
+import { type Benchmark, inScratchFolder, markdownTable, type Settings } from "../tools/benchmark.ts";
 import { importDist, installPeers } from "../tools/subjects.ts";
 import { cpuTime, leastOfRounds, warmUp } from "../tools/timing.ts";
 import { loadNaga, loadTwgsl } from "../tools/wgsl-peers.js";
@@ -89,12 +88,5 @@ export const wgsl: Benchmark = {
   name: "wgsl",
   description: "source to unoptimized WGSL, beside glslang's validation and the other translators",
   needs: ({ dataFolder }) => [testData("corpus", dataFolder), program("glslang")],
-  async run(settings) {
-    const folder = mkdtempSync(join(tmpdir(), "tepui-bench-"));
-    try {
-      return await compare(settings, folder);
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
-  },
+  run: inScratchFolder(compare),
 };

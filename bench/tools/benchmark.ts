@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Requirement } from "../../conformance/environment.ts";
 
 export interface Settings {
@@ -24,4 +27,16 @@ export function markdownTable(header: readonly string[], rows: readonly (readonl
 
 export function megabytesPerSecond(bytes: number, milliseconds: number): string {
   return (bytes / milliseconds / 1000).toPrecision(3);
+}
+
+/** A benchmark's `run`, for work that writes files. */
+export function inScratchFolder(work: (settings: Settings, folder: string) => Promise<string>): Benchmark["run"] {
+  return async (settings) => {
+    const folder = mkdtempSync(join(tmpdir(), "tepui-bench-"));
+    try {
+      return await work(settings, folder);
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
+    }
+  };
 }
