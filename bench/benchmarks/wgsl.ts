@@ -1,5 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { pathOf, program, testData } from "../../conformance/environment.ts";
 import { type Benchmark, inScratchFolder, markdownTable, type Settings } from "../tools/benchmark.ts";
 import { importDist, installPeers } from "../tools/subjects.ts";
