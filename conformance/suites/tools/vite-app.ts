@@ -82,6 +82,8 @@ async function visit(server: Server, use: (page: Page) => Promise<Outcome>): Pro
 
 async function builds(): Promise<Outcome> {
   const root = installedApp();
+  // A dev server that ran in this process has set it, and the build would inherit it.
+  delete process.env.NODE_ENV;
   execute(root, "npm", "run", "build");
   const assets = join(root, "dist", "assets");
   const code = readdirSync(assets)

@@ -60,7 +60,9 @@ async function takeNext<Item, Result>(
 
 function threadsWanted(jobs: number | undefined, spent: number, finished: number, left: number): number {
   const worthwhile = spent < TRIAL_TIME ? 1 : Math.floor(((spent / finished) * left) / WORK_TO_A_THREAD);
-  return Math.min(jobs ?? Math.min(worthwhile, availableParallelism()), left, MAX_THREADS);
+  // Each thread keeps a second core busy with V8's compiler and collector.
+  const room = Math.max(1, Math.floor(availableParallelism() / 2));
+  return Math.min(jobs ?? Math.min(worthwhile, room), left, MAX_THREADS);
 }
 
 /** The results, and so the first complaint too, are in the order of the items, whoever worked on them. */
